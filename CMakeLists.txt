@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+project(gradus VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Perceptron gradient kernels, their benchmarks and a regression gate")
+
+option(GRADUS_BUILD_TOOLS "Build gradus and gradus-bench" ${PROJECT_IS_TOP_LEVEL})
+option(GRADUS_BUILD_TESTS "Build the tests" OFF)
+option(GRADUS_WERROR "Treat warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+include(GNUInstallDirs)
+include(cmake/Targets.cmake)
+
+if(GRADUS_BUILD_TOOLS)
+  find_package(CLI11 REQUIRED)
+  find_package(fmt REQUIRED)
+  find_package(jsoncpp REQUIRED)
+  add_subdirectory(src/support)
+
+  add_subdirectory(src/data)
+
+  add_subdirectory(src/track)
+
+  add_subdirectory(src/report)
+
+  add_subdirectory(src/cli)
+endif()
+
+if(GRADUS_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,6 @@
+#pragma once
+
+#include <gradus/activation.hpp>
+#include <gradus/gradient.hpp>
+#include <gradus/perceptron.hpp>
+#include <gradus/samples.hpp>

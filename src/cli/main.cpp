@@ -1,0 +1,35 @@
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+#include <exception>
+
+#include "cli/commands.hpp"
+
+namespace {
+
+int run(int argc, char** argv) {
+  using namespace gradus::cli;
+  CLI::App app("Trains a perceptron, and tracks the speed of any Google Benchmark program.",
+               "gradus");
+  app.set_version_flag("--version", GRADUS_VERSION);
+  app.require_subcommand(1);
+  gradus::ExitStatus status = gradus::kFine;
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? gradus::kFine : gradus::kCouldNotRun;
+  }
+  if (std::fflush(stdout) != 0) gradus::fail("cannot write to standard output");
+  return status;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gradus: %s\n", error.what());
+    return gradus::kCouldNotRun;
+  }
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <json/value.h>
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace gradus {
+
+// Reads bare NaN and Infinity too, as Google Benchmark writes them. Errors name `source`.
+Json::Value parse_json(std::string_view text, std::string_view source);
+
+Json::Value read_json(const std::filesystem::path& path);
+
+enum class JsonLayout { indented, one_line };
+
+// Ends in a newline. Every double reads back bit for bit.
+std::string to_json_text(const Json::Value& value, JsonLayout layout = JsonLayout::indented);
+
+}  // namespace gradus

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+# gradus_add_tests(folder libraries...): one program, <folder>_tests, from every .cpp file there.
+function(gradus_add_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  target_include_directories(${folder}_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_compile_definitions(${folder}_tests PRIVATE GRADUS_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+                             GRADUS_BIN_DIR="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+  gradus_configure_target(${folder}_tests)
+  # The code under test is optimised; optimising the assertions only slows the build.
+  target_compile_options(${folder}_tests PRIVATE -O0)
+  gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${folder})
+endfunction()
+
+if(GRADUS_BUILD_TOOLS)
+  find_package(rapidcheck REQUIRED)
+  gradus_add_tests(support gradus_support)
+endif()
