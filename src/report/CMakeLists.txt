@@ -1,0 +1,2 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+gradus_add_module(report SOURCES ${sources} LINK gradus_track)

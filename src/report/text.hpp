@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Users' text and numbers, made safe and readable for each kind of view.
+namespace gradus::report {
+
+// Valid UTF-8 on one line. Control characters, which a terminal would obey and XML forbids,
+// and stray bytes are spelled out, as in \x1b.
+std::string printable(std::string_view text);
+
+// A code span, which is safe in a table and in which links, mentions and markup stay text.
+std::string markdown_code(std::string_view text);
+
+// For an XML element or attribute.
+std::string xml_text(std::string_view text);
+
+// "12.3 us"
+std::string format_nanoseconds(double nanoseconds);
+
+// "+3.1%" for 1.031, and "12.0x" for 12.
+std::string format_change(double ratio);
+
+}  // namespace gradus::report

@@ -1,0 +1,25 @@
+#include "report/text.hpp"
+
+#include <gtest/gtest.h>
+
+namespace gradus::report {
+
+TEST(Text, SpellsOutControlCharactersAndStrayBytes) {
+  EXPECT_EQ(printable("größe/\x1b[31m\n\xff\xc3"), "größe/\\x1b[31m\\x0a\\xff\\xc3");
+  EXPECT_EQ(printable(std::string_view("a\0b", 3)), "a\\x00b");
+}
+
+TEST(Text, MarkupStaysText) {
+  EXPECT_EQ(markdown_code("a|b<i>"), "`a\\|b<i>`");
+  EXPECT_EQ(markdown_code("`a``"), "``` `a`` ```");
+  EXPECT_EQ(xml_text("<a b=\"&\">"), "&#60;a b=&#34;&#38;&#34;&#62;");
+}
+
+TEST(Text, NumbersAreShort) {
+  EXPECT_EQ(format_nanoseconds(999.7), "1 us");
+  EXPECT_EQ(format_nanoseconds(12'345'678), "12.3 ms");
+  EXPECT_EQ(format_change(1.031), "+3.1%");
+  EXPECT_EQ(format_change(100), "100.0x");
+}
+
+}  // namespace gradus::report
