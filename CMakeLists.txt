@@ -4,6 +4,7 @@ project(gradus VERSION 0.1.0 LANGUAGES CXX
 
 option(GRADUS_BUILD_TOOLS "Build gradus and gradus-bench" ${PROJECT_IS_TOP_LEVEL})
 option(GRADUS_BUILD_TESTS "Build the tests" OFF)
+option(GRADUS_EMULATE_512 "Add 512-bit kernels that run on any CPU, for tests (xsimd 13 or later)" OFF)
 option(GRADUS_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -15,6 +16,18 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+
+find_package(OpenMP REQUIRED)
+# xsimd's package matches one major version only, so the version is checked here.
+find_package(xsimd REQUIRED)
+if(xsimd_VERSION VERSION_LESS 8.1)
+  message(FATAL_ERROR "Gradus needs xsimd 8.1 or later, not ${xsimd_VERSION}")
+endif()
+add_subdirectory(src/core)
+add_subdirectory(src/kernels)
+if(GRADUS_BUILD_TOOLS OR GRADUS_BUILD_TESTS)
+  add_subdirectory(src/check)
+endif()
 
 if(GRADUS_BUILD_TOOLS)
   find_package(CLI11 REQUIRED)

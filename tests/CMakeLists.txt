@@ -16,6 +16,8 @@ function(gradus_add_tests folder)
                        PROPERTIES LABELS ${folder})
 endfunction()
 
+gradus_add_tests(kernels gradus_check)
+
 if(GRADUS_BUILD_TOOLS)
   find_package(rapidcheck REQUIRED)
   gradus_add_tests(support gradus_support)

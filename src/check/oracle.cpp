@@ -1,0 +1,186 @@
+#include "check/oracle.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <type_traits>
+#include <utility>
+
+namespace gradus::check {
+namespace {
+
+template <class T>
+using Wide = std::conditional_t<std::is_same_v<T, float>, double, long double>;
+
+template <class T>
+constexpr Wide<T> kEpsilon = std::numeric_limits<T>::epsilon();
+
+// Kernels flush what is below the least normal number; this is that much, in epsilons.
+template <class T>
+constexpr Wide<T> kUnderflow = std::numeric_limits<T>::min() / kEpsilon<T>;
+
+// An activation at one point. A `_doubt` is what rounding can change, in epsilons.
+template <class W>
+struct Point {
+  W output, slope;
+  W output_doubt, slope_doubt;
+};
+
+template <class W>
+Point<W> point_at(Activation activation, W z, W z_doubt) {
+  switch (activation) {
+    case Activation::logit: {
+      const W power = std::exp(-std::abs(z));
+      const W f = (z < 0 ? power : 1) / (1 + power);
+      const W slope = power / ((1 + power) * (1 + power));
+      const W doubt = f + slope * z_doubt;
+      return {f, slope, doubt, slope + std::abs(1 - 2 * f) * doubt};
+    }
+    case Activation::tanh: {
+      const W f = std::tanh(z);
+      const W slope = (1 - f) * (1 + f);
+      const W doubt = std::abs(f) + slope * z_doubt;
+      return {f, slope, doubt, slope + 2 * std::abs(f) * doubt};
+    }
+    case Activation::relu:
+      return z < 0 ? Point<W>{0, 0, 0, 0} : Point<W>{z, 1, z_doubt, 0};
+    case Activation::step:
+      return {z < 0 ? W(0) : W(1), 1, 0, 0};
+    case Activation::linear:
+      break;
+  }
+  return {z, 1, z_doubt, 0};
+}
+
+// `other_side` differs from `here` only for a row within rounding of a corner.
+template <class W>
+struct RowResponse {
+  Point<W> here, other_side;
+};
+
+template <class T, class W = Wide<T>>
+RowResponse<W> response_of(std::span<const T> row, Activation activation,
+                           std::span<const T> weights) {
+  W z = weights[0];
+  W z_doubt = std::abs(z);
+#pragma omp simd reduction(+ : z, z_doubt)
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    const W term = static_cast<W>(weights[k + 1]) * row[k];
+    z += term;
+    z_doubt += std::abs(term);
+  }
+  const Point<W> here = point_at(activation, z, z_doubt);
+  const W reach = kErrorLimit * kEpsilon<T> * z_doubt;
+  const bool has_corner = activation == Activation::relu || activation == Activation::step;
+  if (!has_corner || std::abs(z) >= reach) return {here, here};
+  return {here, point_at(activation, z < 0 ? z + reach : z - reach, z_doubt)};
+}
+
+// One array for each field of Exact: the loss, the bias, then the columns.
+template <class W>
+struct Totals {
+  std::vector<W> value, scale, slack;
+  explicit Totals(std::size_t columns) : value(columns + 2), scale(value), slack(value) {}
+
+  template <class T>
+  Exact mean(std::size_t k, long double rows) const {
+    return {value[k] / rows, scale[k] / rows + kUnderflow<T>, slack[k] / rows};
+  }
+
+  void take_from(Totals& other) {
+    for (std::size_t k = 0; k < value.size(); ++k) {
+      value[k] += std::exchange(other.value[k], 0);
+      scale[k] += std::exchange(other.scale[k], 0);
+      slack[k] += std::exchange(other.slack[k], 0);
+    }
+  }
+};
+
+template <class T, class W = Wide<T>>
+void add_row(std::span<const T> row, W target, RowResponse<W> response, Totals<W>& totals) {
+  const auto [f, slope, f_doubt, slope_doubt] = response.here;
+  const W miss = f - target;
+  const W other_miss = response.other_side.output - target;
+  totals.value[0] += miss * miss / 2;
+  totals.scale[0] +=
+      miss * miss / 2 + (std::abs(miss) + kEpsilon<T> * f_doubt) * f_doubt + kUnderflow<T>;
+  totals.slack[0] += std::abs(miss * miss - other_miss * other_miss) / 2;
+
+  const W residual = miss * slope;
+  const W scale = std::abs(residual) + f_doubt * slope + std::abs(miss) * slope_doubt +
+                  (1 + std::abs(miss)) * kUnderflow<T>;
+  const W slack = std::abs(residual - other_miss * response.other_side.slope);
+  totals.value[1] += residual;
+  totals.scale[1] += scale;
+  totals.slack[1] += slack;
+  for (std::size_t k = 0; k < row.size(); ++k) {
+    totals.value[k + 2] += residual * row[k];
+    totals.scale[k + 2] += scale * std::abs(row[k]);
+  }
+  if (slack == 0) return;
+  for (std::size_t k = 0; k < row.size(); ++k) totals.slack[k + 2] += slack * std::abs(row[k]);
+}
+
+}  // namespace
+
+template <class T>
+Expected expect(const Samples<T>& samples, Activation activation, std::span<const T> weights) {
+  using W = Wide<T>;
+  // Long double has only 11 bits to spare, so the sum has three levels: run, part and whole.
+  constexpr std::size_t kRunRows = 1024;
+  constexpr std::size_t kPartRows = 256 * kRunRows;
+  const std::size_t rows = samples.rows();
+  const std::size_t part_rows = std::min(kPartRows, std::max(kRunRows, (rows + 7) / 8));
+  Totals<W> whole(samples.columns());
+#pragma omp parallel for ordered schedule(static, 1) if (rows * samples.columns() > 1 << 20)
+  for (std::size_t first = 0; first < rows; first += part_rows) {
+    Totals<W> part(samples.columns());
+    Totals<W> run(samples.columns());
+    for (std::size_t i = first; i < std::min(first + part_rows, rows); ++i) {
+      add_row<T, W>(samples.row(i), samples.target(i),
+                    response_of(samples.row(i), activation, weights), run);
+      if ((i + 1) % kRunRows == 0) part.take_from(run);
+    }
+    part.take_from(run);
+#pragma omp ordered
+    whole.take_from(part);
+  }
+  Expected expected{.loss = whole.template mean<T>(0, rows)};
+  for (std::size_t k = 1; k < whole.value.size(); ++k)
+    expected.gradient.push_back(whole.template mean<T>(k, rows));
+  return expected;
+}
+
+template <class T>
+Exact expect_output(std::span<const T> row, Activation activation, std::span<const T> weights) {
+  const auto [here, other_side] = response_of(row, activation, weights);
+  return {here.output, here.output_doubt + kUnderflow<T>,
+          std::abs(here.output - other_side.output)};
+}
+
+template <class T>
+double error_of(double value, const Exact& exact) {
+  const long double beyond_slack = std::abs(value - exact.value) - exact.slack;
+  if (!std::isfinite(beyond_slack)) return std::numeric_limits<double>::infinity();
+  return static_cast<double>(std::max(beyond_slack, 0.0L) / (kEpsilon<T> * exact.scale));
+}
+
+template <class T>
+double error_of(double loss, std::span<const T> gradient, const Expected& expected) {
+  double worst = error_of<T>(loss, expected.loss);
+  for (std::size_t k = 0; k < expected.gradient.size(); ++k) {
+    worst = std::max(worst, error_of<T>(gradient[k], expected.gradient[k]));
+  }
+  return worst;
+}
+
+template Expected expect(const Samples<float>&, Activation, std::span<const float>);
+template Expected expect(const Samples<double>&, Activation, std::span<const double>);
+template Exact expect_output(std::span<const float>, Activation, std::span<const float>);
+template Exact expect_output(std::span<const double>, Activation, std::span<const double>);
+template double error_of<float>(double, const Exact&);
+template double error_of<double>(double, const Exact&);
+template double error_of(double, std::span<const float>, const Expected&);
+template double error_of(double, std::span<const double>, const Expected&);
+
+}  // namespace gradus::check

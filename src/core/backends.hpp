@@ -1,0 +1,60 @@
+// Picks the code for this CPU.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <type_traits>
+
+#include <gradus/samples.hpp>
+
+#include "core/machine.hpp"
+#include "kernels/backend.hpp"
+
+namespace gradus::core {
+
+// The widest instruction set that this CPU runs and that neither `cap` nor GRADUS_ISA rules out.
+const ladder::Backend& widest_backend(std::string_view cap = {});
+
+ladder::Kernel kernel_named(const ladder::Backend& backend, std::string_view name);
+
+template <class T>
+const ladder::Operations<T>& operations(const ladder::Backend& backend) {
+  if constexpr (std::is_same_v<T, float>) {
+    return backend.for_float;
+  } else {
+    return backend.for_double;
+  }
+}
+
+template <class T>
+ladder::Method<T> prepare(const ladder::Kernel& kernel, const ladder::Problem<T>& problem) {
+  if constexpr (std::is_same_v<T, float>) {
+    return kernel.prepare_float(problem);
+  } else {
+    return kernel.prepare_double(problem);
+  }
+}
+
+template <class T>
+ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation) {
+  name_of(activation);  // Refuses a number that is no activation.
+  return {samples.row(0).data(), &samples.target(0),      samples.rows(), samples.columns(),
+          samples.row_stride(),  samples.target_stride(), activation,     caches().l1};
+}
+
+// Saturated activations give subnormal residuals, which cost some CPUs a hundred cycles apiece.
+// The mode belongs to the thread and to the caller, so it is put back.
+class FlushSubnormals {
+ public:
+  explicit FlushSubnormals(const ladder::Backend& backend)
+      : backend_(backend), callers_mode_(backend.enter_float_mode()) {}
+  FlushSubnormals(const FlushSubnormals&) = delete;
+  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
+  ~FlushSubnormals() { backend_.restore_float_mode(callers_mode_); }
+
+ private:
+  const ladder::Backend& backend_;
+  std::uint64_t callers_mode_;
+};
+
+}  // namespace gradus::core

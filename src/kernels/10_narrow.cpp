@@ -1,0 +1,100 @@
+// At the memory's limit, the only way on is to read fewer bytes. Pixels, counts and one-hot columns
+// are whole numbers that fit 8 or 16 bits: store them so and widen them in registers. Nothing is
+// rounded, so the answer is as accurate as before. Other data is left to `tiles`.
+
+#include <cstdint>
+
+#include "kernels/parts/row_layout.hpp"
+#include "kernels/parts/tile_layout.hpp"
+
+namespace gradus::ladder::GRADUS_ISA {
+namespace {
+
+// Beyond this a tile's sums, one vector a column, crowd the first-level cache.
+constexpr size_t kWidestNarrowTile = 128;
+
+struct WholeRange {
+  bool whole = false;
+  double lowest = 0, highest = 0;
+
+  template <class Stored>
+  bool fits() const {
+    constexpr double kLowest = std::numeric_limits<Stored>::min();
+    constexpr double kHighest = std::numeric_limits<Stored>::max();
+    return whole && lowest >= kLowest && highest <= kHighest;
+  }
+};
+
+// Gives up at the first row that holds a fraction or a NaN.
+template <class T>
+WholeRange range_of_features(const Problem<T>& problem) {
+  using V = Vector<T>;
+  constexpr T kRounder = T(1.5) / std::numeric_limits<T>::epsilon();
+  const size_t whole_columns = problem.columns / kLanes<T> * kLanes<T>;
+  const PartialLoad<T> load_tail(problem.columns - whole_columns);
+  V lowest(0);
+  V highest(0);
+  V fractions(0);
+  const auto note = [&](V x) GRADUS_LAMBDA {
+    lowest = xsimd::min(lowest, x);
+    highest = xsimd::max(highest, x);
+    fractions |= ((x + kRounder) - kRounder) - x;
+  };
+  for (size_t i = 0; i < problem.rows; ++i) {
+    const T* row = problem.features + i * problem.row_stride;
+    for (size_t k = 0; k < whole_columns; k += kLanes<T>) note(load(row + k));
+    note(load_tail(row + whole_columns));
+    if (!xsimd::all(fractions == V(0))) return {};
+  }
+  T lows[kLanes<T>];
+  T highs[kLanes<T>];
+  store(lows, lowest);
+  store(highs, highest);
+  WholeRange range{.whole = true};
+  for (size_t lane = 0; lane < kLanes<T>; ++lane) {
+    if (lows[lane] < range.lowest) range.lowest = lows[lane];
+    if (highs[lane] > range.highest) range.highest = highs[lane];
+  }
+  return range;
+}
+
+template <class T, class Stored>
+void pack_rows(const Problem<T>& problem, Rows rows) {
+  const size_t columns = problem.columns;
+  T* targets = reinterpret_cast<T*>(problem.packed);
+  auto* features = reinterpret_cast<Stored*>(targets + problem.rows);
+  for (size_t i = rows.begin; i < rows.end; ++i) {
+    const T* row = problem.features + i * problem.row_stride;
+    for (size_t k = 0; k < columns; ++k) features[i * columns + k] = static_cast<Stored>(row[k]);
+    targets[i] = problem.targets[i * problem.target_stride];
+  }
+}
+
+template <class Stored, class T>
+Method<T> stored_as(const Problem<T>& problem) {
+  if (problem.columns <= kWidestNarrowTile) return TileLayout<T, Stored>::method(problem);
+  return {
+      .accumulate = run_pipeline<RowLayout<T, Stored>, T>,
+      .pack = pack_rows<T, Stored>,
+      .packed_bytes = problem.rows * (sizeof(T) + problem.columns * sizeof(Stored)) + kLineBytes};
+}
+
+struct Narrow {
+  template <class T>
+  static Method<T> prepare(const Problem<T>& problem) {
+    const WholeRange range = range_of_features(problem);
+    if (range.fits<std::uint8_t>()) return stored_as<std::uint8_t>(problem);
+    if (range.fits<std::int8_t>()) return stored_as<std::int8_t>(problem);
+    if (range.fits<std::uint16_t>()) return stored_as<std::uint16_t>(problem);
+    if (range.fits<std::int16_t>()) return stored_as<std::int16_t>(problem);
+    return TileLayout<T, T>::method(problem);
+  }
+};
+
+}  // namespace
+
+Kernel narrow_kernel() {
+  return improve<Narrow>(tiles_kernel(), "narrow", "whole numbers stored in 8 or 16 bits");
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA

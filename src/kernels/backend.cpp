@@ -1,0 +1,106 @@
+#include "kernels/backend.hpp"
+
+#include "kernels/parts/fast_curves.hpp"
+#include "kernels/parts/row_block.hpp"
+
+namespace gradus::ladder::GRADUS_ISA {
+namespace {
+
+template <class T>
+constexpr size_t kLineValues = kLineBytes / sizeof(T);
+
+template <class T>
+void sum_chunk(const Method<T>& method, const Problem<T>& problem, Weights<T> weights, Rows rows,
+               T* values, size_t size, T* workspace) {
+  for (size_t k = 0; k < size; k += kLanes<T>) store(values + k, Vector<T>(0));
+  Sums<T> sums{.slopes = values,
+               .bias = values + size - 2 * kLineValues<T>,
+               .squares = values + size - kLineValues<T>,
+               .scratch = workspace + 2 * size,
+               .settled = workspace};
+  method.accumulate(problem, weights, rows, sums);
+  finish(sums);
+}
+
+template <class T>
+GRADUS_INLINE Vector<T> sum_of_chunks(ChunkSums<T> sums, size_t k) {
+  Compensated<Vector<T>> sum{load(sums.values + k)};
+  for (size_t chunk = 1; chunk < sums.chunks; ++chunk)
+    sum.add(load(sums.values + chunk * sums.size + k));
+  return sum.total;
+}
+
+template <class T>
+void mean_slopes(ChunkSums<T> sums, size_t rows, size_t first_column, size_t end_column,
+                 T* slopes) {
+  for (size_t k = first_column; k < end_column; k += kLanes<T>) {
+    store_first(slopes + k, sum_of_chunks(sums, k) / static_cast<T>(rows), end_column - k);
+  }
+}
+
+template <class T>
+double mean_loss_and_bias(ChunkSums<T> sums, size_t rows, T* bias) {
+  *bias = sum_lanes(sum_of_chunks(sums, sums.size - 2 * kLineValues<T>)) / static_cast<T>(rows);
+  return sum_lanes(sum_of_chunks(sums, sums.size - kLineValues<T>)) /
+         (2 * static_cast<double>(rows));
+}
+
+template <class T>
+T weighted_sum(const T* row, size_t columns, const T* weights) {
+  const T* slopes = weights + 1;
+  const size_t whole_columns = columns / kLanes<T> * kLanes<T>;
+  const PartialLoad<T> load_tail(columns - whole_columns);
+  const Vector<T> sums =
+      sum_in_runs(whole_columns, kPlainAdditions * kLanes<T>, [&](size_t begin, size_t end) {
+        Vector<T> sum(0);
+        for (size_t k = begin; k < end; k += kLanes<T>) sum += load(slopes + k) * load(row + k);
+        return sum;
+      });
+  return weights[0] +
+         sum_lanes(sums + load_tail(slopes + whole_columns) * load_tail(row + whole_columns));
+}
+
+template <class T>
+T activate(Activation activation, T z) {
+  return respond<FastCurves>(activation, Vector<T>(z)).output.get(0);
+}
+
+template <class T>
+void outputs(const Problem<T>& shared, const T* weights, Rows rows, T* out) {
+  const Problem<T> problem = shared;
+  const T bias = weights[0];
+  for_each_block(problem, rows, [&](const auto& block, size_t first) GRADUS_LAMBDA {
+    const Vector<T> z = bias + block.dots(weights + 1);
+    block.scatter(respond<FastCurves>(problem.activation, z).output, out + first);
+  });
+}
+
+template <class T>
+constexpr Operations<T> kOperations{sum_chunk<T>,    mean_slopes<T>, mean_loss_and_bias<T>,
+                                    weighted_sum<T>, activate<T>,    outputs<T>};
+
+constexpr Kernel (*kSteps[])() = {
+#define GRADUS_STEP(name) name##_kernel,
+#include "steps.inc"
+#undef GRADUS_STEP
+};
+
+std::uint64_t enter_float_mode() {
+  const std::uint64_t mode = float_mode();
+  set_float_mode(flushing(mode));
+  return mode;
+}
+
+}  // namespace
+
+// Constant data, so that nothing of this instruction set runs before the CPU has been asked.
+extern constinit const Backend kBackend{.isa = GRADUS_ISA_NAME,
+                                        .vector_bytes = kLanes<float> * sizeof(float),
+                                        .kernel_count = sizeof(kSteps) / sizeof(kSteps[0]),
+                                        .kernel = [](size_t step) { return kSteps[step](); },
+                                        .for_float = kOperations<float>,
+                                        .for_double = kOperations<double>,
+                                        .enter_float_mode = enter_float_mode,
+                                        .restore_float_mode = set_float_mode};
+
+}  // namespace gradus::ladder::GRADUS_ISA

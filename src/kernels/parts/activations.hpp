@@ -1,0 +1,95 @@
+// The five activations and the residual, for scalars and vectors alike. Every comparison is written
+// so that a NaN passes through it; min and max would swallow one.
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include "kernels/parts/simd.hpp"
+
+namespace gradus::ladder::GRADUS_ISA {
+
+template <class V>
+struct Response {
+  V output;
+  V slope;
+};
+
+template <class V>
+GRADUS_INLINE V choose(bool condition, V if_true, V if_false) {
+  return condition ? if_true : if_false;
+}
+
+template <class Mask, class T>
+GRADUS_INLINE Vector<T> choose(Mask condition, Vector<T> if_true, Vector<T> if_false) {
+  return xsimd::select(condition, if_true, if_false);
+}
+
+// -|z|, but no lower than where e^x stops being a normal number.
+template <class V>
+GRADUS_INLINE V falling_exponent(V z) {
+  using std::abs;
+  const V lowest(std::is_same_v<V, float> || std::is_same_v<V, Vector<float>> ? -88 : -709);
+  const V exponent = -abs(z);
+  return choose(exponent < lowest, lowest, exponent);
+}
+
+// The two curves by the standard library's functions, or xsimd's for vectors.
+struct LibraryCurves {
+  // logit(-|z|), which cannot overflow and keeps its relative accuracy in the tail.
+  template <class V>
+  GRADUS_INLINE static V logit_tail(V z) {
+    using std::exp;
+    const V power = exp(falling_exponent(z));
+    return power / (V(1) + power);
+  }
+
+  template <class V>
+  GRADUS_INLINE static Response<V> tanh_response(V z) {
+    using std::tanh;
+    const V output = tanh(z);
+    return {output, (V(1) - output) * (V(1) + output)};
+  }
+};
+
+template <class Curves, class V>
+GRADUS_INLINE Response<V> respond(Activation activation, V z) {
+  const V zero(0);
+  const V one(1);
+  switch (activation) {
+    case Activation::logit: {
+      const V tail = Curves::logit_tail(z);
+      return {choose(z < zero, tail, one - tail), tail * (one - tail)};
+    }
+    case Activation::tanh:
+      return Curves::tanh_response(z);
+    case Activation::relu:
+      return {choose(z < zero, zero, z), choose(z < zero, zero, one)};
+    case Activation::step:
+      return {choose(z < zero, zero, choose(z >= zero, one, z)), one};
+    case Activation::linear:
+      break;
+  }
+  return {z, one};
+}
+
+// What a row adds to the sums: miss^2 to the loss and residual * x to the gradient.
+template <class V>
+struct Verdict {
+  V miss;
+  V residual;
+};
+
+template <class Curves, class V>
+GRADUS_INLINE Verdict<V> judge(Activation activation, V z, V target) {
+  const auto [output, slope] = respond<Curves>(activation, z);
+  return {output - target, (output - target) * slope};
+}
+
+// Silences the lanes that hold no row.
+template <class Mask, class V>
+GRADUS_INLINE Verdict<V> only(Mask live, Verdict<V> verdict) {
+  return {choose(live, verdict.miss, V(0)), choose(live, verdict.residual, V(0))};
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA
