@@ -21,6 +21,7 @@ gradus_add_tests(kernels gradus_check)
 if(GRADUS_BUILD_TOOLS)
   find_package(rapidcheck REQUIRED)
   gradus_add_tests(support gradus_support)
+  gradus_add_tests(data gradus_data rapidcheck)
 
   gradus_add_tests(track gradus_track rapidcheck)
   gradus_add_tests(report gradus_report)

@@ -1,0 +1,6 @@
+find_package(FastFloat REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+gradus_add_module(data SOURCES ${sources} LINK gradus::gradus gradus_support)
+target_link_libraries(gradus_data PRIVATE FastFloat::fast_float OpenMP::OpenMP_CXX)
+# In a unity build g++ takes each file for a header, and so objects to its file-local types.
+target_compile_options(gradus_data PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)

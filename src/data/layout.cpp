@@ -1,0 +1,232 @@
+#include "data/layout.hpp"
+
+#include <algorithm>
+#include <set>
+#include <span>
+
+#include "data/blocks.hpp"
+#include "data/cells.hpp"
+#include "data/survey.hpp"
+
+namespace gradus::data {
+namespace {
+
+using Rows = std::span<const SurveyedRow>;
+
+// Whether the cells from `first` on start 0, 1, 2, as pandas names columns that have no names.
+std::size_t cells_counting_up(const SurveyedRow& row, std::size_t first) {
+  std::size_t count = 0;
+  while (first + count < row.cells.size() &&
+         row.cells[first + count].text == std::to_string(count)) {
+    ++count;
+  }
+  return count;
+}
+
+bool has_fraction(const SurveyedRow& row) {
+  return std::ranges::any_of(row.cells, [](const SurveyedCell& cell) {
+    return cell.kind == Kind::number && cell.text.find_first_of(".,") != std::string_view::npos;
+  });
+}
+
+// The rows of data, as most of them look. Others are judged against it.
+class Body {
+ public:
+  explicit Body(const Survey& survey) : survey_(survey), numeric_(survey.usual_size) {
+    std::vector<std::ptrdiff_t> lead(survey.usual_size);  // Of numbers over text.
+    for (const SurveyedRow& row : survey.rows) {
+      if (row.cells.size() != survey.usual_size || row.count(Kind::number) == 0) continue;
+      width_ = std::max(width_, row.filled_width());
+      for (std::size_t column = 0; column < lead.size(); ++column) {
+        const Kind kind = row.cells[column].kind;
+        if (kind != Kind::missing) lead[column] += kind == Kind::number ? 1 : -1;
+        if (kind == Kind::number) numeric_[column] = true;
+      }
+    }
+    for (std::size_t column = 0; column < lead.size(); ++column) {
+      if (lead[column] < 0) numeric_[column] = false;
+    }
+  }
+
+  // Without trailing columns that are empty throughout. 0 if no row holds a number.
+  std::size_t width() const { return width_; }
+
+  bool fits(const SurveyedRow& row) const {
+    return row.cells.size() >= width_ && row.filled_width() <= survey_.usual_size;
+  }
+
+  // A row of data with a bad cell must not pass for a header, so words have to be the majority.
+  bool holds_names(const SurveyedRow& row) const {
+    return fits(row) &&
+           (misplaced(row, Kind::text) > misplaced(row, Kind::number) || is_numbered_header(row));
+  }
+
+  // Only one word where a number belongs could as well be a slip in the first row.
+  bool is_surely_no_data(const SurveyedRow& row) const {
+    return row.count(Kind::number) == 0 && (misplaced(row, Kind::text) >= 2 || !fits(row));
+  }
+
+  bool is_title(const SurveyedRow& row) const {
+    if (fits(row)) return false;
+    const std::size_t words = row.count(Kind::text);
+    const std::size_t numbers = row.count(Kind::number);
+    return row.cells[0].text.starts_with('#') || words > numbers ||
+           (words == numbers && row.cells[0].kind == Kind::text);
+  }
+
+  // R writes no header cell above its row names.
+  bool starts_with_row_names(Rows data) const {
+    if (data.empty()) return false;
+    if (data[0].cells[0].quoted || !numeric_[0]) return true;
+    return survey_.separator != kBlanks && data.size() > 1 &&
+           data[1].cells[0].value == data[0].cells[0].value + 1;
+  }
+
+ private:
+  // How many cells of this kind the row has in the columns of numbers.
+  std::size_t misplaced(const SurveyedRow& row, Kind kind) const {
+    std::size_t count = 0;
+    for (std::size_t column = 0; column < std::min(row.cells.size(), width_); ++column) {
+      count += numeric_[column] && row.cells[column].kind == kind ? 1 : 0;
+    }
+    return count;
+  }
+
+  bool is_numbered_header(const SurveyedRow& row) const {
+    if (&row != survey_.rows.data() || survey_.rows.size() < 2) return false;
+    const SurveyedRow& next = survey_.rows[1];
+    const bool unnamed_first = row.cells[0].text.empty();
+    const std::size_t count = cells_counting_up(row, unnamed_first ? 1 : 0);
+    if (count < 2 || count != row.count(Kind::number)) return false;
+    return misplaced(row, Kind::text) > 0 || (unnamed_first && !next.cells[0].text.empty()) ||
+           (count >= 4 && has_fraction(next));
+  }
+
+  const Survey& survey_;
+  std::vector<bool> numeric_;
+  std::size_t width_ = 0;
+};
+
+// How many rows stand above the data.
+std::size_t rows_above_data(const Survey& survey, const Body& body) {
+  bool below_header = false;
+  std::size_t count = 0;
+  for (const SurveyedRow& row : survey.rows) {
+    const bool names = body.holds_names(row);
+    if (below_header ? !body.is_surely_no_data(row) : !names && !body.is_title(row)) break;
+    // A title that a spreadsheet padded with separators is not the header yet.
+    below_header = below_header || (names && row.filled_width() >= body.width());
+    ++count;
+  }
+  return count;
+}
+
+std::vector<std::string> names_in(const SurveyedRow& row, char separator) {
+  std::vector<std::string> names;
+  for (const SurveyedCell& cell : row.cells) names.push_back(as_utf8(cell.unescaped()));
+  // NumPy starts its header with "# ".
+  if (separator == kBlanks && names[0] == "#") {
+    names.erase(names.begin());
+  } else if (names[0].starts_with("# ")) {
+    names[0].erase(0, 2);
+  }
+  return names;
+}
+
+// Of several rows of names, such as groups, names and units, the one that best tells columns apart.
+const SurveyedRow* header_among(Rows above, const Survey& survey, const Body& body) {
+  const SurveyedRow* header = nullptr;
+  std::size_t most = 0;
+  for (const SurveyedRow& row : above) {
+    std::vector<std::string> names = names_in(row, survey.separator);
+    if (names.size() < body.width() || (!body.fits(row) && names.size() != body.width())) continue;
+    std::set<std::string> distinct(names.begin(), names.end());
+    distinct.erase("");
+    if (2 * distinct.size() < body.width()) continue;
+    // Units come right below the names. A title stands apart, or splits at its spaces.
+    const bool later_wins =
+        header != nullptr && (survey.separator == kBlanks || row.line > header->line + 1);
+    if (distinct.size() > most || (distinct.size() == most && later_wins)) {
+      header = &row;
+      most = distinct.size();
+    }
+  }
+  return header;
+}
+
+// Throws BadLine if what looks like the header does not fit the data.
+std::vector<std::string> header_of(Rows above, Rows data, const Survey& survey, const Body& body) {
+  if (above.empty()) return {};
+  if (const SurveyedRow* header = header_among(above, survey, body)) {
+    return names_in(*header, survey.separator);
+  }
+  const SurveyedRow& last = above.back();
+  const std::size_t size = last.filled_width();
+  if (data.empty() || data[0].line > last.line + 1) return {};
+  if (size + 1 == body.width() && body.starts_with_row_names(data) &&
+      (size > 1 || last.cells[0].quoted)) {
+    std::vector<std::string> names = names_in(last, survey.separator);
+    names.insert(names.begin(), "");
+    return names;
+  }
+  if (survey.separator == kBlanks || size < 2 || 2 * size <= body.width() ||
+      last.cells[0].text.starts_with('#') || last.cells[0].text == "sep=") {
+    return {};
+  }
+  throw BadLine{last.line, fmt::format(": the header has {} names but the rows have {} cells; make "
+                                       "them agree, or if it is a title, pass it with --skip-rows",
+                                       size, body.width())};
+}
+
+Columns columns_of(std::vector<std::string> names, std::size_t width) {
+  while (names.size() > width && names.back().empty()) names.pop_back();
+  Columns columns{.count = std::max(width, names.size())};
+  columns.row_names = names.size() > 1 && (names[0].empty() || names[0] == "Unnamed: 0");
+  if (!names.empty()) names.resize(columns.count);
+  columns.names = std::move(names);
+  return columns;
+}
+
+void look_at_data(Rows data, Layout& layout) {
+  layout.comma_is_decimal = layout.separator == ';';
+  for (const SurveyedRow& row : data) {
+    for (const SurveyedCell& cell : row.cells) {
+      if (cell.kind != Kind::number || cell.text.find(',') == std::string_view::npos) continue;
+      if (!could_be_thousands(cell.text)) layout.comma_is_decimal = true;
+    }
+    if (layout.preview.size() == kPreviewRows || row.cells.size() < layout.columns.count) continue;
+    std::vector<double>& values = layout.preview.emplace_back();
+    for (const SurveyedCell& cell : row.cells) values.push_back(cell.value);
+  }
+}
+
+}  // namespace
+
+Layout read_layout(Input& input, std::size_t first_line, const ReadOptions& options) {
+  const Survey survey = survey_of(input, first_line);
+  const Rows rows = survey.rows;
+  const Body body(survey);
+  // With no number in sight, the first row is the header, and reading the rest says what is wrong.
+  const bool first_is_header = options.header.value_or(body.width() == 0);
+  const std::size_t above = first_is_header  ? 1
+                            : options.header ? 0
+                                             : rows_above_data(survey, body);
+  if (above >= rows.size()) fail("{} has no rows of data", input.name());
+  const Rows data = rows.subspan(above);
+
+  Layout layout{.separator = survey.separator, .first_data_line = first_line + data[0].line};
+  try {
+    layout.columns = columns_of(first_is_header ? names_in(rows[0], survey.separator)
+                                                : header_of(rows.first(above), data, survey, body),
+                                body.width() > 0 ? body.width() : rows[0].filled_width());
+  } catch (const BadLine& fault) {
+    fail_at(input, first_line, fault);
+  }
+  if (layout.columns.count == 0) fail("{} has no rows of data", input.name());
+  layout.title_lines = layout.columns.names.empty() ? above : above - 1;
+  look_at_data(data, layout);
+  input.skip(data[0].offset);
+  return layout;
+}
+
+}  // namespace gradus::data
