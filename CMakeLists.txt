@@ -4,6 +4,7 @@ project(gradus VERSION 0.1.0 LANGUAGES CXX
 
 option(GRADUS_BUILD_TOOLS "Build gradus and gradus-bench" ${PROJECT_IS_TOP_LEVEL})
 option(GRADUS_BUILD_TESTS "Build the tests" OFF)
+option(GRADUS_PEERS "Time Eigen and OpenBLAS too, where they are installed" ON)
 option(GRADUS_EMULATE_512 "Add 512-bit kernels that run on any CPU, for tests (xsimd 13 or later)" OFF)
 option(GRADUS_WERROR "Treat warnings as errors" OFF)
 
@@ -16,6 +17,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
 include(cmake/Targets.cmake)
+include(cmake/InstructionSets.cmake)
 
 find_package(OpenMP REQUIRED)
 # xsimd's package matches one major version only, so the version is checked here.
@@ -42,6 +44,7 @@ if(GRADUS_BUILD_TOOLS)
   add_subdirectory(src/report)
 
   add_subdirectory(src/cli)
+  add_subdirectory(bench)
 endif()
 
 if(GRADUS_BUILD_TESTS)

@@ -37,6 +37,7 @@ struct Plan {
   std::string_view kernel;
   std::string_view isa;
   int threads;
+  bool repacked;
   std::size_t bytes_read;   // In one call.
   std::size_t extra_bytes;  // Held beside the caller's data.
 };

@@ -1,0 +1,87 @@
+// Gradus's own contenders, reached through the public interface only.
+
+#include <memory>
+
+#include <gradus/gradus.hpp>
+
+#include "check/checker.hpp"
+#include "contender.hpp"
+#include "trial.hpp"
+
+namespace gradus::bench {
+namespace {
+
+template <class T>
+Ready ready_kernel(const std::string& name, Input<T>& input, const Setting& setting) {
+  std::shared_ptr<Gradient<T>> gradient;
+  const double seconds = seconds_taken([&] {
+    gradient = std::make_shared<Gradient<T>>(input.samples(), input.activation(),
+                                             GradientOptions{.kernel = name,
+                                                             .threads = setting.threads,
+                                                             .calls = setting.calls,
+                                                             .isa = setting.isa});
+  });
+  const Plan plan = gradient->plan();
+  const std::size_t passes = name == "naive" ? input.weights().size() + 1 : 1;
+  return {.call =
+              [gradient, weights = input.weights(),
+               out = std::vector<T>(input.weights().size())]() mutable {
+                benchmark::DoNotOptimize((*gradient)(weights, out));
+              },
+          .measure_error =
+              [gradient, &input] {
+                return check::measure_error<T>(std::ref(*gradient), input.weights(),
+                                               input.expected());
+              },
+          .how = plan.kernel == name ? "" : std::string(plan.kernel),
+          .threads = plan.threads,
+          .bytes_read = passes * plan.bytes_read,
+          .extra_bytes = plan.extra_bytes,
+          .repack_seconds = plan.repacked ? std::optional(seconds) : std::nullopt};
+}
+
+template <class T>
+Perceptron<T> model_of(const Input<T>& input) {
+  Perceptron<T> model(input.samples().columns(), input.activation());
+  model.set_weights(input.weights());
+  return model;
+}
+
+template <class T>
+Ready ready_output(Input<T>& input, const Setting& /*setting*/) {
+  const auto out = std::make_shared<core::Buffer<T>>(input.samples().rows());
+  const auto call = [model = model_of(input), samples = input.samples(), out] {
+    model.output(samples, {out->data(), out->size()});
+  };
+  return {.call = call,
+          .measure_error =
+              [call, out, &input] {
+                call();
+                return check::error_of_outputs<T>({out->data(), out->size()}, input.samples(),
+                                                  input.activation(), input.weights());
+              },
+          .threads = 0,
+          .bytes_read = input.data_bytes()};
+}
+
+}  // namespace
+
+template <class T>
+std::vector<Contender<T>> library_contenders(Job job) {
+  if (job == Job::output) return {{"auto", report::Role::kernel, ready_output<T>}};
+  std::vector<Contender<T>> contenders;
+  for (const KernelInfo& kernel : kernels()) {
+    const std::string name(kernel.name);
+    if (job == Job::fit && name != "auto") continue;
+    contenders.push_back(
+        {name, report::Role::kernel, [name](Input<T>& input, const Setting& setting) {
+           return ready_kernel(name, input, setting);
+         }});
+  }
+  return contenders;
+}
+
+template std::vector<Contender<float>> library_contenders(Job);
+template std::vector<Contender<double>> library_contenders(Job);
+
+}  // namespace gradus::bench

@@ -1,0 +1,17 @@
+// Peers and ceilings have several settings, and are timed in the one that does best.
+#pragma once
+
+#include <vector>
+
+#include "contender.hpp"
+
+namespace gradus::bench {
+
+Ready fastest_of(std::vector<Ready> variants);
+
+// Those worth trying on this many bytes.
+std::vector<int> thread_counts(const Setting& setting, std::size_t bytes);
+
+double seconds_taken(const std::function<void()>& work);
+
+}  // namespace gradus::bench
