@@ -28,7 +28,8 @@ function(gradus_add_isa_objects target isa)
   add_library(${target} OBJECT ${ARGN})
   gradus_configure_target(${target})
   set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
-  target_link_libraries(${target} PRIVATE xsimd)
+  # Only its headers: Debian's xsimd target names a library that does not exist.
+  target_include_directories(${target} SYSTEM PRIVATE $<TARGET_PROPERTY:xsimd,INTERFACE_INCLUDE_DIRECTORIES>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
   target_compile_definitions(${target} PRIVATE GRADUS_ISA=${isa} GRADUS_ISA_NAME="${isa}"
                              "GRADUS_XSIMD_ARCH=${GRADUS_ARCH_${isa}}")

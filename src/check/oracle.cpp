@@ -152,13 +152,6 @@ Expected expect(const Samples<T>& samples, Activation activation, std::span<cons
 }
 
 template <class T>
-Exact expect_output(std::span<const T> row, Activation activation, std::span<const T> weights) {
-  const auto [here, other_side] = response_of(row, activation, weights);
-  return {here.output, here.output_doubt + kUnderflow<T>,
-          std::abs(here.output - other_side.output)};
-}
-
-template <class T>
 double error_of(double value, const Exact& exact) {
   const long double beyond_slack = std::abs(value - exact.value) - exact.slack;
   if (!std::isfinite(beyond_slack)) return std::numeric_limits<double>::infinity();
@@ -174,10 +167,25 @@ double error_of(double loss, std::span<const T> gradient, const Expected& expect
   return worst;
 }
 
+template <class T>
+double error_of_outputs(std::span<const T> outputs, const Samples<T>& samples,
+                        Activation activation, std::span<const T> weights) {
+  double worst = 0;
+  for (std::size_t i = 0; i < samples.rows(); ++i) {
+    const auto [here, other_side] = response_of(samples.row(i), activation, weights);
+    const Exact exact{here.output, here.output_doubt + kUnderflow<T>,
+                      std::abs(here.output - other_side.output)};
+    worst = std::max(worst, error_of<T>(outputs[i], exact));
+  }
+  return worst;
+}
+
 template Expected expect(const Samples<float>&, Activation, std::span<const float>);
 template Expected expect(const Samples<double>&, Activation, std::span<const double>);
-template Exact expect_output(std::span<const float>, Activation, std::span<const float>);
-template Exact expect_output(std::span<const double>, Activation, std::span<const double>);
+template double error_of_outputs(std::span<const float>, const Samples<float>&, Activation,
+                                 std::span<const float>);
+template double error_of_outputs(std::span<const double>, const Samples<double>&, Activation,
+                                 std::span<const double>);
 template double error_of<float>(double, const Exact&);
 template double error_of<double>(double, const Exact&);
 template double error_of(double, std::span<const float>, const Expected&);

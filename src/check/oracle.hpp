@@ -30,9 +30,6 @@ struct Expected {
 template <class T>
 Expected expect(const Samples<T>& samples, Activation activation, std::span<const T> weights);
 
-template <class T>
-Exact expect_output(std::span<const T> row, Activation activation, std::span<const T> weights);
-
 // In epsilons of T times the scale. A NaN or an infinity is infinitely wrong.
 template <class T>
 double error_of(double value, const Exact& exact);
@@ -40,5 +37,10 @@ double error_of(double value, const Exact& exact);
 // The largest error among the loss and the gradient's components.
 template <class T>
 double error_of(double loss, std::span<const T> gradient, const Expected& expected);
+
+// The largest error among the rows' outputs.
+template <class T>
+double error_of_outputs(std::span<const T> outputs, const Samples<T>& samples,
+                        Activation activation, std::span<const T> weights);
 
 }  // namespace gradus::check

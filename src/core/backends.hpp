@@ -17,12 +17,13 @@ const ladder::Backend& widest_backend(std::string_view cap = {});
 
 ladder::Kernel kernel_named(const ladder::Backend& backend, std::string_view name);
 
-template <class T>
-const ladder::Operations<T>& operations(const ladder::Backend& backend) {
+// Picks the member for_float or for_double.
+template <class T, class Both>
+const auto& for_type(const Both& both) {
   if constexpr (std::is_same_v<T, float>) {
-    return backend.for_float;
+    return both.for_float;
   } else {
-    return backend.for_double;
+    return both.for_double;
   }
 }
 

@@ -47,7 +47,7 @@ class Gradient<T>::Driver {
  public:
   Driver(const Samples<T>& samples, Activation activation, const GradientOptions& options)
       : backend_(core::widest_backend(options.isa)),
-        operations_(core::operations<T>(backend_)),
+        operations_(core::for_type<T>(backend_)),
         problem_(core::problem_of(samples, activation)),
         choice_(core::choose(backend_, problem_, options)),
         chunks_(chunk_count(problem_.rows, (problem_.columns + 1) * sizeof(T),
@@ -74,6 +74,7 @@ class Gradient<T>::Driver {
         .kernel = choice_.kernel.name,
         .isa = backend_.isa,
         .threads = threads_,
+        .repacked = choice_.method.pack != nullptr,
         .bytes_read = choice_.method.pack != nullptr ? packed_.bytes() : bytes_in_place,
         .extra_bytes = slopes_.bytes() + sums_.bytes() + workspaces_.bytes() + packed_.bytes()};
   }

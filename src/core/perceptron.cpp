@@ -27,13 +27,13 @@ void Perceptron<T>::set_weights(std::span<const T> weights) {
 template <class T>
 T Perceptron<T>::weighted_sum(std::span<const T> row) const {
   core::require_size("values in the row", row.size(), columns());
-  return core::operations<T>(core::widest_backend())
+  return core::for_type<T>(core::widest_backend())
       .weighted_sum(row.data(), row.size(), weights_.data());
 }
 
 template <class T>
 T Perceptron<T>::activate(T z) const {
-  return core::operations<T>(core::widest_backend()).activate(activation_, z);
+  return core::for_type<T>(core::widest_backend()).activate(activation_, z);
 }
 
 template <class T>
@@ -64,7 +64,7 @@ void Perceptron<T>::output(const Samples<T>& samples, std::span<T> out) const {
     const std::size_t blocks = (problem.rows + kBlock - 1) / kBlock;
     const ladder::Rows rows{member.first_of(blocks) * kBlock,
                             std::min(member.end_of(blocks) * kBlock, problem.rows)};
-    core::operations<T>(backend).outputs(problem, weights_.data(), rows, out.data());
+    core::for_type<T>(backend).outputs(problem, weights_.data(), rows, out.data());
   });
 }
 

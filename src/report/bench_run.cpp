@@ -7,6 +7,7 @@
 #include <sstream>
 #include <tuple>
 
+#include "track/median.hpp"
 #include "track/results.hpp"
 
 namespace gradus::report {
@@ -28,9 +29,7 @@ BenchRow bench_row_of(const track::Measurement& measurement, const Json::Value& 
   }
   if (const std::size_t colon = label.find(": "); colon != std::string::npos)
     row.how = label.substr(colon + 2);
-  std::vector<double> times = measurement.real_ns;
-  std::ranges::sort(times);
-  row.seconds = (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2e9;
+  row.seconds = track::median(measurement.real_ns) / 1e9;
   if (row.role != Role::ceiling) row.error = counter_in(counters, "error");
   row.threads = counter_in(counters, "threads_used");
   row.bytes_read = counter_in(counters, "bytes_read");
