@@ -5,4 +5,9 @@
 #include "support/error.hpp"
 
 // Each function adds one subcommand, whose callback leaves its outcome in `status`.
-namespace gradus::cli {}  // namespace gradus::cli
+namespace gradus::cli {
+
+void add_compare(CLI::App& app, ExitStatus& status);
+void add_bisect(CLI::App& app, ExitStatus& status);
+
+}  // namespace gradus::cli

@@ -1,0 +1,155 @@
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+#include <fstream>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "cli/paired_flags.hpp"
+#include "report/comparison_views.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
+#include "track/process.hpp"
+#include "track/unpaired.hpp"
+
+namespace gradus::cli {
+namespace {
+
+struct CompareView {
+  const char* flag;
+  const char* help;
+  std::string (*render)(const track::Comparison&);
+  bool printed = false;
+  std::string file;
+};
+
+struct CompareFlags : PairedFlags {
+  std::string shard = "1/1";
+  bool ignore_hardware = false;
+  std::array<CompareView, 3> views = {
+      {{"--json", "JSON", [](const auto& result) { return to_json_text(to_json(result)); }},
+       {"--markdown", "Markdown for a pull request", report::comparison_markdown},
+       {"--junit", "JUnit XML", report::comparison_junit}}};
+};
+
+// By content, because result files are often marked executable after a copy.
+bool is_program(const std::string& path) {
+  if (!std::filesystem::exists(path)) {
+    fail("{} does not exist (to compare git revisions, give --build and --program)", path);
+  }
+  std::string start(4, '\0');
+  if (std::filesystem::is_regular_file(path)) std::ifstream(path).read(start.data(), 4);
+  return start == "\177ELF" || start.starts_with("#!");
+}
+
+track::Comparison compare_revisions(const CompareFlags& flags) {
+  track::Builder builder = flags.builder();
+  const track::Side old_side = builder.resolve(flags.first);
+  const track::Build after = flags.second.empty() ? builder.build_working_tree()
+                                                  : builder.build(builder.resolve(flags.second));
+  const track::Build before = builder.build(old_side);
+  track::Comparison comparison = compare_programs(*before.program, *after.program, flags.options);
+  comparison.old_side = before.side;
+  comparison.new_side = after.side;
+  return comparison;
+}
+
+track::Comparison compare_sides(CompareFlags& flags, bool threshold_given) {
+  if (!flags.recipe.command.empty()) {
+    track::catch_interrupts();
+    return compare_revisions(flags);
+  }
+  const bool programs = is_program(flags.first);
+  if (flags.second.empty()) fail("NEW is missing: only a git revision can stand alone");
+  if (programs != is_program(flags.second)) {
+    fail("{} is a program and {} is not: give two programs or two result files",
+         programs ? flags.first : flags.second, programs ? flags.second : flags.first);
+  }
+  if (programs) {
+    track::catch_interrupts();
+    track::Executable before(flags.first, flags.first, flags.recipe.arguments);
+    track::Executable after(flags.second, flags.second, flags.recipe.arguments);
+    return compare_programs(before, after, flags.options);
+  }
+  if (!flags.recipe.arguments.empty()) {
+    fail("'{}' cannot be passed on to result files", flags.recipe.arguments[0]);
+  }
+  if (!threshold_given) flags.options.threshold_percent = track::kUnpairedThresholdPercent;
+  return compare_files(flags.first, flags.second, flags.options, flags.ignore_hardware);
+}
+
+// Before the minutes of measuring, not after them.
+void check_outputs(const CompareFlags& flags) {
+  int printed = 0;
+  for (const CompareView& view : flags.views) {
+    if (view.printed && ++printed > 1) {
+      fail("only one view can be printed: write this one to a file with {}-out", view.flag);
+    }
+    if (view.file.empty()) continue;
+    std::error_code missing;
+    if (std::filesystem::equivalent(view.file, flags.first, missing) ||
+        std::filesystem::equivalent(view.file, flags.second, missing)) {
+      fail("{}-out would overwrite {}", view.flag, view.file);
+    }
+    if (!std::filesystem::is_directory(std::filesystem::absolute(view.file).parent_path())) {
+      fail("cannot write {}: its folder does not exist", view.file);
+    }
+  }
+}
+
+void show_comparison(const CompareFlags& flags, const track::Comparison& comparison) {
+  const char* no_colour = std::getenv("NO_COLOR");
+  const bool colour = isatty(STDOUT_FILENO) != 0 && (no_colour == nullptr || *no_colour == '\0');
+  std::string text = report::comparison_table(comparison, colour);
+  for (const CompareView& view : flags.views) {
+    if (view.printed) text = view.render(comparison);
+  }
+  clear_progress();
+  fmt::print("{}", text);
+  if (std::fflush(stdout) != 0) fail("cannot write to standard output");
+  for (const CompareView& view : flags.views) {
+    if (!view.file.empty()) write_atomically(view.file, view.render(comparison));
+  }
+  if (const auto advice = report::comparison_advice(comparison); !advice.empty()) announce(advice);
+}
+
+}  // namespace
+
+void add_compare(CLI::App& app, ExitStatus& status) {
+  const auto flags = std::make_shared<CompareFlags>();
+  CLI::App* command = app.add_subcommand(
+      "compare", "Compare two Google Benchmark programs, git revisions or result files");
+  command->add_option("OLD", flags->first, "A program, a result file or, with --build, a revision")
+      ->required();
+  command->add_option("NEW", flags->second, "Likewise; with --build, the working tree if left out");
+  flags->add_to(*command);
+  command->add_flag("--strict", flags->options.strict, "Also fail on inconclusive and removed");
+  command->add_option("--shard", flags->shard, "Compare only one part of the suite")
+      ->type_name("I/N");
+  command->add_flag("--ignore-hardware", flags->ignore_hardware,
+                    "Compare result files from different hardware");
+  for (CompareView& view : flags->views) {
+    command->add_flag(view.flag, view.printed, fmt::format("Print {}", view.help));
+    command->add_option(fmt::format("{}-out", view.flag), view.file, "Write that to a file")
+        ->type_name("FILE");
+  }
+  command->footer(R"(Examples:
+  gradus compare old/bench new/bench --filter sort
+  gradus compare main --build 'cmake -B out && cmake --build out' --program out/bench
+  gradus compare before.json after.json
+
+Result files have a default threshold of 50%.
+Exit status: 1 if a benchmark is slower or failed, 2 if the job could not be done.)");
+  command->callback([flags, command, &status] {
+    flags->finish();
+    flags->options.shard = parse_shard(flags->shard);
+    check_outputs(*flags);
+    const track::Comparison comparison = compare_sides(*flags, command->count("--threshold") > 0);
+    show_comparison(*flags, comparison);
+    if (comparison.interrupted) status = kCouldNotRun;
+    if (comparison.has_finding()) status = kFinding;
+  });
+}
+
+}  // namespace gradus::cli

@@ -1,0 +1,95 @@
+#include "cli/paired_flags.hpp"
+
+#include <unistd.h>
+
+#include <cmath>
+#include <cstdio>
+
+#include "report/text.hpp"
+#include "support/error.hpp"
+#include "track/process.hpp"
+
+namespace gradus::cli {
+namespace {
+
+// A terminal gets one line that is rewritten; a log gets a new line now and then.
+class ProgressLine {
+ public:
+  explicit ProgressLine(double budget) : budget_(budget) {}
+
+  void operator()(const track::Progress& progress) {
+    if (std::abs(progress.seconds - shown_at_) < (on_terminal_ ? 0.25 : 5)) return;
+    shown_at_ = progress.seconds;
+    clear_progress();
+    fmt::print(stderr, "{} of {} benchmarks decided after {:.0f} of {:g} s{}", progress.settled,
+               progress.benchmarks, progress.seconds, budget_, on_terminal_ ? "" : "\n");
+  }
+
+ private:
+  double budget_;
+  double shown_at_ = -HUGE_VAL;
+  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
+};
+
+}  // namespace
+
+void PairedFlags::add_to(CLI::App& command) {
+  command.add_option("arguments", recipe.arguments, "After --: passed on to the benchmark program");
+  command.add_option("--threshold", options.threshold_percent, "The change that matters (2)")
+      ->type_name("PERCENT");
+  command.add_option("--budget", options.budget, "Time for a comparison, builds aside (60)")
+      ->type_name("SECONDS");
+  command.add_option("--filter", options.filter, "Part of a name, or a regular expression");
+  command.add_flag_callback(
+      "--cpu-time", [this] { options.clock = track::Clock::cpu; },
+      "Compare CPU time, not wall-clock time");
+  command
+      .add_option_function<double>(
+          "--timeout", [this](double seconds) { options.timeout = seconds; },
+          "This long without a result is a hang")
+      ->type_name("SECONDS");
+  CLI::Option* build = command.add_option(
+      "--build", recipe.command, "A shell command that builds a checkout of a git revision");
+  CLI::Option* program = command.add_option(
+      "--program", recipe.program, "The benchmark that it builds, from the top of the checkout");
+  build->needs(program);
+  program->needs(build);
+  command.add_option("--repo", repository, "The git repository (the current one)")->needs(build);
+  command.add_option("--cache", recipe.cache, "Where builds are kept (~/.cache/gradus)")
+      ->needs(build);
+}
+
+void PairedFlags::finish() {
+  const auto is_positive = [](double value) { return std::isfinite(value) && value > 0; };
+  if (!is_positive(options.threshold_percent) && options.threshold_percent != 0) {
+    fail("--threshold must be a percentage, such as 2");
+  }
+  if (!is_positive(options.budget)) fail("--budget must be a positive number of seconds");
+  if (!is_positive(options.timeout.value_or(1))) {
+    fail("--timeout must be a positive number of seconds");
+  }
+  // The parser hands the first word after "--" to a revision that was left out.
+  if (second.starts_with('-')) {
+    recipe.arguments.insert(recipe.arguments.begin(), std::exchange(second, ""));
+  }
+  options.on_progress = ProgressLine(options.budget);
+}
+
+track::Builder PairedFlags::builder() const {
+  const std::optional<track::Repository> found = track::Repository::containing(repository);
+  if (!found) {
+    fail("git finds no repository at {}", std::filesystem::weakly_canonical(repository).string());
+  }
+  return {*found, recipe, announce};
+}
+
+void announce(const std::string& message) {
+  clear_progress();
+  fmt::print(stderr, "{}\n", report::printable(message));
+}
+
+void clear_progress() {
+  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);
+}
+
+}  // namespace gradus::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <CLI/App.hpp>
+#include <string>
+
+#include "track/builds.hpp"
+#include "track/paired.hpp"
+
+// What `compare` and `bisect` share: their flags, and progress on standard error.
+namespace gradus::cli {
+
+struct PairedFlags {
+  std::string first;
+  std::string second;  // May be left out.
+  track::PairedOptions options;
+  track::BuildRecipe recipe;
+  std::string repository = ".";
+
+  // The command has added `first` and `second`, under its own names.
+  void add_to(CLI::App& command);
+
+  // Call once the command line is parsed.
+  void finish();
+
+  track::Builder builder() const;
+};
+
+// A line on standard error.
+void announce(const std::string& message);
+
+// Call before printing a result.
+void clear_progress();
+
+}  // namespace gradus::cli

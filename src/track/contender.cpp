@@ -1,0 +1,75 @@
+#include "track/contender.hpp"
+
+#include <algorithm>
+
+#include "track/pace.hpp"
+
+namespace gradus::track {
+
+bool Contender::needs_rehearsal() const {
+  if (standing[kNew].kind == Standing::failed) return false;
+  return standing[kOld].kind == Standing::untried || standing[kNew].kind == Standing::untried ||
+         (timed_on_both() && !rehearsed);
+}
+
+bool Contender::needs_samples() const {
+  return rehearsed && timed_on_both() && verdict == Verdict::inconclusive;
+}
+
+const Measurement* Contender::row_in(const ProgramRun& run) const {
+  const auto& rows = run.results.benchmarks;
+  const auto row = std::find_if(rows.begin(), rows.end(),
+                                [&](const Measurement& one) { return one.name == name; });
+  return row == rows.end() ? nullptr : &*row;
+}
+
+void Contender::learn_pace(const BothSides<ProgramRun>& pair, double set_up) {
+  const BothSides<const Measurement*> rows = {row_in(pair[kOld]), row_in(pair[kNew])};
+  const double longer = std::max(window_for_cold_start(*rows[kOld], pace.window),
+                                 window_for_cold_start(*rows[kNew], pace.window));
+  // Once may have been a disturbance.
+  if (longer > 0 && !started_cold) {
+    started_cold = true;
+    return;
+  }
+  rehearsed = true;
+  pace = sampling_pace(rows, std::max(pace.window, longer), set_up);
+  repetition = std::max(
+      {pace.window, repetition_seconds(*rows[kOld], 0), repetition_seconds(*rows[kNew], 0)});
+}
+
+double Contender::pairs_to_go(SignTest& test, double limit) const {
+  if (!standing[kOld].runnable() || !standing[kNew].runnable()) return 1;
+  const auto pairs = static_cast<double>(evidence.pairs());
+  // The fewest suffice only if no pair at all is disturbed.
+  double needed = 2 * static_cast<double>(test.fewest_samples());
+  if (evidence.pairs() >= test.fewest_samples() / 2) {
+    needed = std::max({needed, 1.5 * pairs, test.samples_needed(evidence.share_above(limit)),
+                       test.samples_needed(evidence.share_above(1 / limit))});
+  }
+  return needed - pairs;
+}
+
+void note_standings(const Batch& batch, SideIndex side, const ProgramRun& run, Clock clock) {
+  for (Contender* contender : batch) {
+    Standing& standing = contender->standing[side];
+    if (const Measurement* row = contender->row_in(run)) {
+      standing = standing_of(*row, clock);
+    } else if (run.out_of_time) {
+      return;
+    } else if (!run.fault.empty()) {
+      standing = {Standing::failed, run.fault};
+      return;
+    } else if (standing.kind == Standing::timed) {
+      standing = {Standing::failed, "stopped giving results"};
+    } else if (contender->standing[1 - side].kind == Standing::absent) {
+      standing = {};  // No benchmark, but a line that the program printed while listing.
+    } else {
+      standing = {Standing::untimed, "is listed but gives no result"};
+    }
+  }
+  if (run.fault.empty()) return;
+  for (Contender* contender : batch) contender->standing[side] = {Standing::failed, run.fault};
+}
+
+}  // namespace gradus::track

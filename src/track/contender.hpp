@@ -1,0 +1,48 @@
+#pragma once
+
+#include <vector>
+
+#include "track/evidence.hpp"
+#include "track/lineup.hpp"
+#include "track/program.hpp"
+
+namespace gradus::track {
+
+// One benchmark during a paired comparison.
+struct Contender : Entrant {
+  Pace pace;
+  bool rehearsed = false;
+  bool started_cold = false;  // In a first rehearsal, which is then repeated.
+  Evidence rehearsal;         // Gives a ratio until there are samples.
+  Evidence evidence;
+  Verdict verdict = Verdict::inconclusive;
+  bool looks_slower = false;
+
+  // In seconds.
+  double overhead = 0;         // What its rehearsal's process spent on other things than timing.
+  double repetition = 0;       // One repetition.
+  double longest_process = 0;  // Of those that ran it.
+  double last_pair = 0;        // The latest pair of processes that ran it.
+  double share_of_pair = 0;    // Its own part of that.
+  double spent = 0;            // All its shares.
+
+  bool needs_rehearsal() const;
+  bool needs_samples() const;
+
+  // Null if the run has no row for it.
+  const Measurement* row_in(const ProgramRun& run) const;
+
+  // Sets the pace for the samples, or asks for another rehearsal.
+  void learn_pace(const BothSides<ProgramRun>& pair, double set_up);
+
+  // A guess at how many more pairs would place its ratio against `limit` and 1 / `limit`.
+  double pairs_to_go(SignTest& test, double limit) const;
+};
+
+using Batch = std::vector<Contender*>;  // In the listed order.
+
+// Updates the standings of `batch` on one side. A process that dies takes only the benchmark that
+// it was running with it, or all of them if it had finished them all.
+void note_standings(const Batch& batch, SideIndex side, const ProgramRun& run, Clock clock);
+
+}  // namespace gradus::track

@@ -1,0 +1,119 @@
+#include "track/evidence.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numeric>
+
+namespace gradus::track {
+namespace {
+
+// The gambler splits her stake between beliefs about how often a sample is "above". The bold ones
+// decide a clear case in a dozen pairs, and the timid ones a close case in hundreds.
+struct Bet {
+  double chance_above;
+  double stake;
+};
+constexpr std::array<Bet, 7> kBets = {
+    {{0.999, 0.3}, {0.9, 0.2}, {0.8, 0.2}, {0.7, 0.15}, {0.62, 0.08}, {0.56, 0.05}, {0.52, 0.02}}};
+
+// The means rarely decide, so they get little of the error rate.
+constexpr double kShareOfMeans = 0.1;
+
+// Under a hundredth of a clock cycle.
+constexpr double kNoTimeNs = 1e-3;
+
+double log_winnings(double above, double below) {
+  double winnings = 0;
+  for (const Bet& bet : kBets) {
+    winnings += bet.stake * std::exp(above * std::log(2 * bet.chance_above) +
+                                     below * std::log(2 * (1 - bet.chance_above)));
+  }
+  return std::log(winnings);
+}
+
+void insert_sorted(std::vector<double>& sorted, double value) {
+  sorted.insert(std::upper_bound(sorted.begin(), sorted.end(), value), value);
+}
+
+double fastest_of(std::span<const double> times) {
+  return *std::min_element(times.begin(), times.end());
+}
+
+// The first repetition warms the caches.
+double warm_mean_of(std::span<const double> times) {
+  if (times.size() > 1) times = times.subspan(1);
+  return std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
+}
+
+Estimate median_interval(const std::vector<double>& sorted, SignTest& test) {
+  const double middle = quantile(sorted, 0.5);
+  const std::size_t rank = test.rank(sorted.size());
+  if (rank == 0) return {.ratio = middle};
+  return {middle, sorted[rank - 1], sorted[sorted.size() - rank]};
+}
+
+}  // namespace
+
+double quantile(std::span<const double> sorted, double fraction) {
+  const double position = fraction * static_cast<double>(sorted.size() - 1);
+  const auto below = static_cast<std::size_t>(position);
+  return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
+                   position - static_cast<double>(below));
+}
+
+double time_ratio(double old_ns, double new_ns) {
+  return std::min(std::max(new_ns, kNoTimeNs) / std::max(old_ns, kNoTimeNs), kUnbounded);
+}
+
+SignTest::SignTest(double error_rate) : goal_(std::log(2 / error_rate)) {}
+
+std::size_t SignTest::rank(std::size_t samples) {
+  // One more sample raises the rank by at most one.
+  while (ranks_.size() <= samples) {
+    const std::size_t below = ranks_.back();
+    const bool ruled_out = log_winnings(static_cast<double>(ranks_.size() - below),
+                                        static_cast<double>(below)) >= goal_;
+    ranks_.push_back(ruled_out ? below + 1 : below);
+  }
+  return ranks_[samples];
+}
+
+std::size_t SignTest::fewest_samples() {
+  std::size_t samples = 1;
+  while (rank(samples) == 0) ++samples;
+  return samples;
+}
+
+double SignTest::samples_needed(double share) const {
+  // A value in the very middle is never ruled out; answer for one that is close.
+  const double above = std::max({share, 1 - share, 0.55});
+  double samples = 8;
+  while (log_winnings(samples * above, samples * (1 - above)) < goal_) samples *= 1.1;
+  return samples;
+}
+
+SuiteTests::SuiteTests(std::size_t benchmarks)
+    : fastest(kSuiteErrorRate * (1 - kShareOfMeans) / static_cast<double>(benchmarks)),
+      mean(kSuiteErrorRate * kShareOfMeans / static_cast<double>(benchmarks)) {}
+
+void Evidence::add(std::span<const double> old_ns, std::span<const double> new_ns) {
+  old_times_.push_back(fastest_of(old_ns));
+  new_times_.push_back(fastest_of(new_ns));
+  insert_sorted(fastest_ratios_, time_ratio(old_times_.back(), new_times_.back()));
+  insert_sorted(mean_ratios_, time_ratio(warm_mean_of(old_ns), warm_mean_of(new_ns)));
+}
+
+Estimate Evidence::estimate(SuiteTests& tests) const {
+  const Estimate fastest = median_interval(fastest_ratios_, tests.fastest);
+  const Estimate mean = median_interval(mean_ratios_, tests.mean);
+  if (mean.low > fastest.high || mean.high < fastest.low) return mean;
+  return {fastest.ratio, std::min(fastest.low, mean.ratio), std::max(fastest.high, mean.ratio)};
+}
+
+double Evidence::share_above(double ratio) const {
+  const auto above = std::upper_bound(fastest_ratios_.begin(), fastest_ratios_.end(), ratio);
+  return static_cast<double>(fastest_ratios_.end() - above) / static_cast<double>(pairs());
+}
+
+}  // namespace gradus::track

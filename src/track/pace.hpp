@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "track/lineup.hpp"
+#include "track/program.hpp"
+
+// How long and how often a process repeats a benchmark.
+namespace gradus::track {
+
+// Short repetitions often fit between two disturbances, and keep a pair's halves close in time.
+// Much shorter, and starting the timer would show.
+inline constexpr double kBriefWindow = 0.0003;
+// Threads need this long to be all running at once.
+inline constexpr double kThreadedWindow = 0.005;
+
+// For a benchmark's first pair, which is a rehearsal and not a sample.
+Pace rehearsal_pace(const std::string& name);
+
+// How long one repetition ran.
+double repetition_seconds(const Measurement& measurement, std::size_t repetition);
+double timed_seconds(const Measurement& measurement);
+
+// The library picks the number of iterations from the first repetition alone. If that did some
+// one-off work, the others are too short to time. Returns a window that outlasts it, or else 0.
+double window_for_cold_start(const Measurement& measurement, double window);
+
+// For the samples, given the rehearsal and the seconds of set-up that it showed.
+Pace sampling_pace(const BothSides<const Measurement*>& rehearsal, double window, double set_up);
+
+}  // namespace gradus::track

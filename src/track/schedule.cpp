@@ -1,0 +1,121 @@
+#include "track/schedule.hpp"
+
+#include <algorithm>
+
+#include "track/pace.hpp"
+
+namespace gradus::track {
+namespace {
+
+// A process that takes longer than this to start and set up is worth sharing.
+constexpr double kCheapOverhead = 0.015;
+constexpr double kRehearsalSeconds = 0.002;  // Of an ordinary benchmark.
+// The filter is one argument, and the library's regular expressions have a limit on their size.
+constexpr std::size_t kMostNameBytes = 16'000;
+constexpr std::size_t kLargestBatch = 256;
+
+class BatchBuilder {
+ public:
+  bool add(Contender& contender) {
+    name_bytes_ += contender.registered_name.size();
+    if (!batch_.empty() && (name_bytes_ > kMostNameBytes || batch_.size() == kLargestBatch)) {
+      return false;
+    }
+    batch_.push_back(&contender);
+    return true;
+  }
+
+  std::size_t size() const { return batch_.size(); }
+
+  Batch take() {
+    std::sort(batch_.begin(), batch_.end());
+    return std::move(batch_);
+  }
+
+ private:
+  Batch batch_;
+  std::size_t name_bytes_ = 0;
+};
+
+// A long window would be forced on the whole batch.
+bool windows_mix(const Contender& one, const Contender& other) {
+  return std::max(one.pace.window, other.pace.window) <= kThreadedWindow;
+}
+
+// A like overhead suggests a common cause, such as data that the first of them to run makes.
+bool may_join(const Contender& leader, const Contender& other) {
+  return other.needs_samples() && windows_mix(leader, other) &&
+         other.overhead > std::max(kCheapOverhead, leader.overhead / 4) &&
+         other.overhead < leader.overhead * 4 && other.repetition < leader.overhead;
+}
+
+}  // namespace
+
+Pace pace_of(const Batch& batch) {
+  Pace pace = batch.front()->pace;
+  for (const Contender* contender : batch) {
+    pace.window = std::max(pace.window, contender->pace.window);
+    pace.repetitions = std::min(pace.repetitions, contender->pace.repetitions);
+  }
+  return pace;
+}
+
+Schedule::Schedule(double start_up) {
+  if (start_up > kCheapOverhead) {
+    rehearsal_size_ = static_cast<std::size_t>(2 * start_up / kRehearsalSeconds);
+  }
+}
+
+Batch Schedule::next_rehearsal(std::vector<Contender>& contenders) const {
+  BatchBuilder builder;
+  for (Contender& contender : contenders) {
+    if (!contender.needs_rehearsal()) continue;
+    if (builder.size() == rehearsal_size_ || !builder.add(contender)) break;
+  }
+  return builder.take();
+}
+
+// Batches double for as long as that makes each benchmark cheaper.
+void Schedule::note_rehearsal(std::size_t benchmarks, double seconds, double overhead) {
+  const double seconds_each = seconds / static_cast<double>(benchmarks);
+  if (overhead <= kCheapOverhead) {
+    rehearsal_size_ = 1;
+  } else if (benchmarks == 1 || seconds_each < 0.75 * seconds_each_) {
+    rehearsal_size_ = 2 * benchmarks;
+  }
+  seconds_each_ = seconds_each;
+}
+
+Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left) {
+  // One that looks slower gets four times as much as all the others together.
+  const auto claim = [favour = 4.0 * static_cast<double>(contenders.size())](const Contender& one) {
+    return one.looks_slower ? one.spent / favour : one.spent;
+  };
+  Contender* leader = nullptr;
+  for (Contender& contender : contenders) {
+    if (!contender.needs_samples() || contender.last_pair > time_left) continue;
+    if (leader == nullptr || claim(contender) < claim(*leader)) leader = &contender;
+  }
+  if (leader == nullptr) return {};
+  if (leader->overhead <= kCheapOverhead) return {leader};
+
+  Batch others;
+  for (Contender& other : contenders) {
+    if (&other != leader && other.last_pair <= time_left && may_join(*leader, other)) {
+      others.push_back(&other);
+    }
+  }
+  std::stable_sort(others.begin(), others.end(), [&](const auto* left, const auto* right) {
+    return claim(*left) < claim(*right);
+  });
+  BatchBuilder builder;
+  builder.add(*leader);
+  double timed = leader->repetition * leader->pace.repetitions;
+  for (Contender* other : others) {
+    if (timed > 3 * leader->overhead || !builder.add(*other)) break;
+    timed += other->repetition * other->pace.repetitions;
+  }
+  return builder.take();
+}
+
+}  // namespace gradus::track
