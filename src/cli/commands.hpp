@@ -9,5 +9,8 @@ namespace gradus::cli {
 
 void add_compare(CLI::App& app, ExitStatus& status);
 void add_bisect(CLI::App& app, ExitStatus& status);
+void add_record(CLI::App& app, ExitStatus& status);
+void add_history(CLI::App& app, ExitStatus& status);
+void add_report(CLI::App& app, ExitStatus& status);
 
 }  // namespace gradus::cli

@@ -16,6 +16,9 @@ int run(int argc, char** argv) {
   gradus::ExitStatus status = gradus::kFine;
   add_compare(app, status);
   add_bisect(app, status);
+  add_record(app, status);
+  add_history(app, status);
+  add_report(app, status);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

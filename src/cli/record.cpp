@@ -1,0 +1,69 @@
+#include <fmt/format.h>
+
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "report/text.hpp"
+#include "support/json.hpp"
+#include "track/recording.hpp"
+
+namespace gradus::cli {
+namespace {
+
+struct RecordArguments {
+  std::vector<std::string> results;
+  std::string history;
+  track::RecordOptions options;
+};
+
+void tell_of_recording(const Json::Value& run, const track::StoredFile& file) {
+  for (const std::string& name : run["failed"].getMemberNames()) {
+    fmt::print(stderr, "{} failed: {}\n", report::printable(name),
+               report::printable(run["failed"][name].asString()));
+  }
+  if (run["commit"] == "") {
+    fmt::print(stderr, "No commit is known, so this run goes by its date. --commit names one.\n");
+  }
+  fmt::print("{} {}\n", file.is_new ? "Recorded" : "Already recorded as", file.path.string());
+}
+
+void record_results(RecordArguments& arguments) {
+  arguments.options.repository = track::Repository::containing(".");
+  std::vector<Json::Value> runs;  // All are read first, so that bad input records nothing.
+  runs.reserve(arguments.results.size());
+  for (const std::string& path : arguments.results) {
+    runs.push_back(track::run_document(read_json(path), path, arguments.options));
+  }
+  for (const Json::Value& run : runs)
+    tell_of_recording(run, track::store_run(arguments.history, run));
+}
+
+}  // namespace
+
+void add_record(CLI::App& app, ExitStatus& /*status*/) {
+  const auto arguments = std::make_shared<RecordArguments>();
+  CLI::App& command = *app.add_subcommand("record", "Add a run to a history folder");
+  command
+      .add_option("RESULTS", arguments->results,
+                  "JSON from --benchmark_out or gradus compare --json; one file a shard")
+      ->required();
+  command.add_option("--history", arguments->history, "The folder; made if it is not there")
+      ->required()
+      ->type_name("DIR");
+  command
+      .add_option("--commit", arguments->options.commit,
+                  "The commit measured (default: the one in the results, or else HEAD)")
+      ->type_name("ID");
+  command.add_option("--label", arguments->options.label,
+                     "Keep these runs apart from those with another label, such as a compiler");
+  command.add_option("--baseline", arguments->options.baseline,
+                     "A lasting name for a comparison's old side (default: its commit or path)");
+  command.footer(
+      "Examples:\n"
+      "  gradus record results.json --history perf\n"
+      "  gradus compare ./pinned ./bench --json > ratios.json; gradus record ratios.json "
+      "--history perf");
+  command.callback([arguments] { record_results(*arguments); });
+}
+
+}  // namespace gradus::cli

@@ -1,0 +1,234 @@
+// A run of gradus-bench: five views of the workload that is picked at the top.
+
+const ERROR_LIMIT = 16;
+const ROLE_COLOURS = {'kernel': 'accent', 'stock peer': 'peer', 'tuned peer': 'hue1'};
+
+const gigaflops = (workload, row) => workload.flops / row.seconds / 1e9;
+const workloadName = ({job, name, type, activation}) =>
+    `${job === 'gradient' ? '' : `${job} `}${name} · ${type} · ${activation}`;
+const timedRows = (workload, variant) => workload.rows.filter(row => row.variant === variant && !row.failure);
+const rivals = (workload, variant) => timedRows(workload, variant).filter(row => row.role !== 'ceiling');
+const rowNamed = (workload, variant, name) => timedRows(workload, variant).find(row => row.contender === name);
+const fastest = rows => rows.reduce((best, row) => best?.seconds <= row.seconds ? best : row, undefined);
+
+function describeRow(workload, row) {
+  return [
+    `${row.contender}: ${duration(row.seconds * 1e9)}`,
+    workloadName(workload),
+    [row.role, row.how, row.threads > 0 && counted(row.threads, 'thread')].filter(Boolean).join(' · '),
+    row.role !== 'ceiling' && `${rounded(gigaflops(workload, row))} GFLOP/s, error ${rounded(row.error, 2)} ε`,
+    row.share && `${Math.round(100 * row.share)}% of the ceiling`,
+  ];
+}
+
+function axis(title, options = {}) {
+  return {title: {display: true, text: title}, grid: {drawBorder: false}, ...options};
+}
+
+/** A logarithmic axis with ticks at the powers of `base` only. */
+function logAxis(title, base, format, options = {}) {
+  const afterBuildTicks = scale => {
+    scale.ticks = [];
+    const first = Math.ceil(Math.log(scale.min) / Math.log(base) - 1e-9);
+    for (let value = base ** first; value <= scale.max; value *= base) scale.ticks.push({value});
+  };
+  const ticks = {callback: value => format(value), maxRotation: 0};
+  return axis(title, {type: 'logarithmic', afterBuildTicks, ticks, ...options});
+}
+
+/** One contender's marks. `points` are {x, y, workload, row}. A contender keeps its look throughout. */
+function contenderDataset(label, points, names, options = {}) {
+  const place = names.indexOf(label);
+  const hue = colour(`hue${place % 8}`);
+  return {
+    label, data: points, showLine: true, borderColor: hue, backgroundColor: hue, borderWidth: 1.8,
+    pointStyle: ['circle', 'rectRot', 'triangle'][Math.floor(place / 8) % 3], pointRadius: 3.5, clip: false,
+    describe: index => describeRow(points[index].workload, points[index].row), ...options,
+  };
+}
+
+function limitDataset(label, points, describe) {
+  return {
+    label, data: points, describe, showLine: true, borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0,
+    pointStyle: 'line', borderColor: colour('text'), backgroundColor: colour('text'),
+  };
+}
+
+function scatterChart(datasets, scales, guides = []) {
+  const interaction = {mode: 'nearest', intersect: false};
+  return {type: 'scatter', data: {datasets}, options: {scales, guides, interaction, plugins: {legend: {display: true}}}};
+}
+
+/** A bar a contender, with `caption(row)` written at its end. */
+function barChart(workload, rows, value, caption, x, guides) {
+  const captions = {
+    afterDatasetsDraw(chart) {
+      const {ctx} = chart;
+      ctx.save();
+      Object.assign(ctx, {font: `11px ${Chart.defaults.font.family}`, textBaseline: 'middle'});
+      chart.getDatasetMeta(0).data.forEach((bar, index) => {
+        const width = ctx.measureText(caption(rows[index])).width;
+        const inside = bar.x + width + 8 > chart.width;
+        ctx.fillStyle = colour(inside ? 'card' : 'text');
+        ctx.fillText(caption(rows[index]), inside ? bar.x - width - 5 : bar.x + 5, bar.y);
+      });
+      ctx.restore();
+    },
+  };
+  return {
+    type: 'bar',
+    plugins: [captions],
+    data: {
+      labels: rows.map(row => row.contender),
+      datasets: [{
+        data: rows.map(value), backgroundColor: rows.map(row => colour(ROLE_COLOURS[row.role])),
+        borderRadius: 3, maxBarThickness: 24, describe: index => describeRow(workload, rows[index]),
+      }],
+    },
+    options: {
+      indexAxis: 'y', guides, interaction: {mode: 'nearest', axis: 'y', intersect: false},
+      scales: {x, y: {grid: {display: false}, ticks: {autoSkip: false, color: colour('text')}}},
+    },
+  };
+}
+
+function ladderChart({workload, variant}) {
+  const rows = rivals(workload, variant);
+  const scalar = rowNamed(workload, variant, 'scalar') ?? workload.rows.find(row => row.contender === 'scalar');
+  const caption = row => duration(row.seconds * 1e9) +
+      (scalar?.seconds ? ` · ${rounded(scalar.seconds / row.seconds, 2)}×` : '');
+  const best = fastest(rows);
+  const ceiling = best?.share && gigaflops(workload, best) / best.share;
+  return barChart(workload, rows, row => gigaflops(workload, row), caption,
+                  axis('GFLOP/s', {suggestedMax: ceiling}), ceiling ? [{x: ceiling, label: 'ceiling'}] : []);
+}
+
+function errorChart({workload, variant}) {
+  const rows = rivals(workload, variant);
+  const most = Math.max(ERROR_LIMIT, ...rows.map(row => row.error));
+  return barChart(workload, rows, row => Math.max(row.error, 0.001), row => rounded(row.error, 2),
+                  logAxis('error, in epsilons', 10, rounded, {min: 0.001, max: 3 * most}),
+                  [{x: ERROR_LIMIT, label: 'limit for kernels'}]);
+}
+
+function throughputChart({workload: picked, variant, bench, names}) {
+  const alike = bench.workloads
+      .filter(({job, type, activation}) =>
+          job === picked.job && type === picked.type && activation === picked.activation)
+      .sort((left, right) => left.bytes - right.bytes);
+  const line = name => alike.flatMap(workload => {
+    const row = rowNamed(workload, variant, name);
+    return row ? [{x: workload.bytes, y: workload.bytes / row.seconds / 1e9, workload, row}] : [];
+  });
+  // A dozen lines would hide each other, so the legend holds the rest.
+  const leaders = Object.keys(ROLE_COLOURS).map(
+      role => fastest(rivals(picked, variant).filter(row => row.role === role))?.contender);
+  const datasets = names.map(name => contenderDataset(
+      name, line(name), names, {hidden: ![...leaders, 'scalar', 'xsimd', 'auto'].includes(name)}));
+  const ceiling = line('read');
+  datasets.push(limitDataset('read ceiling', ceiling, index =>
+      [`Only reading: ${rounded(ceiling[index].y)} GB/s`, workloadName(ceiling[index].workload)]));
+  const sizes = [...alike.map(workload => workload.bytes), ...bench.caches.map(cache => cache.bytes)].filter(Boolean);
+  return scatterChart(
+      datasets.filter(dataset => dataset.data.length > 0),
+      {x: logAxis('working set', 16, byteSize, {min: Math.min(...sizes) / 1.5, max: Math.max(...sizes) * 1.5}),
+       y: axis('GB/s', {beginAtZero: true})},
+      bench.caches.map(cache => ({x: cache.bytes, label: `L${cache.level} ${byteSize(cache.bytes)}`})));
+}
+
+function rooflineChart({workload, variant, names}) {
+  const points = rivals(workload, variant).map(
+      row => ({x: workload.flops / row.bytesRead, y: gigaflops(workload, row), workload, row}));
+  const datasets = points.map(point => contenderDataset(point.row.contender, [point], names, {pointRadius: 5}));
+  const [read, fma] = ['read', 'fma'].map(name => rowNamed(workload, variant, name));
+  const xs = points.map(point => point.x);
+  if (read && fma) {
+    const bandwidth = read.bytesRead / read.seconds / 1e9;
+    const peak = gigaflops(workload, fma);
+    xs.push(peak / bandwidth);
+    const roof = [Math.min(...xs) / 4, peak / bandwidth, Math.max(...xs) * 4].map(
+        x => ({x, y: Math.min(peak, x * bandwidth)}));
+    datasets.push(limitDataset('roof', roof, () => [`Roof: ${rounded(bandwidth)} GB/s, ${rounded(peak)} GFLOP/s`]));
+  }
+  const ys = datasets.flatMap(dataset => dataset.data.map(point => point.y));
+  return scatterChart(datasets, {
+    x: logAxis('FLOP a byte read', 2, rounded, {min: Math.min(...xs) / 4, max: Math.max(...xs) * 4}),
+    y: logAxis('GFLOP/s', 4, rounded, {min: Math.min(...ys) / 1.5, max: Math.max(...ys) * 1.5}),
+  });
+}
+
+function scalingChart({workload, variant, names}) {
+  const isaOf = text => text.match(/isa:[^/]*/)?.[0];
+  const rows = workload.rows.filter(row => row.threads > 0 && isaOf(row.variant) === isaOf(variant));
+  const datasets = names.map(name => {
+    const own = rows.filter(row => row.contender === name);
+    const counts = [...new Set(own.map(row => row.threads))].sort((left, right) => left - right);
+    const best = counts.map(count => fastest(own.filter(row => row.threads === count)));
+    return contenderDataset(
+        name, best.map(row => ({x: row.threads, y: gigaflops(workload, row), workload, row})), names);
+  });
+  const most = Math.max(2, ...rows.map(row => row.threads));
+  const single = fastest(rows.filter(row => row.threads === 1 && row.role === 'kernel'));
+  if (single) {
+    datasets.push(limitDataset('perfect scaling', [1, most].map(x => ({x, y: x * gigaflops(workload, single)})),
+                               () => [`${single.contender} on one thread, times the threads`]));
+  }
+  return scatterChart(datasets.filter(dataset => dataset.data.length > 0), {
+    x: axis('threads', {min: 0.8, max: most + 0.2, ticks: {precision: 0, includeBounds: false}}),
+    y: axis('GFLOP/s', {beginAtZero: true}),
+  });
+}
+
+function benchCharts(view) {
+  const card = (title, note, chart) =>
+      chartCard('article.card', [el('h3', title), el('p.note', note)], () => chart(view));
+  if (rivals(view.workload, view.variant).length === 0) return [el('p', 'No kernel has a time here.')];
+  const swept = view.workload.rows.some(row => row.variant.includes('threads:'));
+  return [
+    el('div.grid',
+       card('The ladder beside its peers',
+            'Longer is faster; × is over scalar. Blue: kernels. Grey: stock peers. Orange: tuned peers.', ladderChart),
+       card('Error beside speed', 'The same rows: how far each answer lies from the exact one.', errorChart)),
+    el('div.grid',
+       card('Throughput against working-set size',
+            'All workloads of this type. Narrow storage reads fewer bytes, so it can pass the ceiling. ' +
+            'Click the legend for more lines.', throughputChart)),
+    el('div.grid',
+       card('Roofline', 'The roof is the bandwidth at this size and the peak rate of multiply-adds.', rooflineChart),
+       card('Thread scaling', swept ? 'Each contender at each thread count.' :
+            'Each contender at its own choice. For curves, run with --threads 1,2,4.', scalingChart)),
+  ];
+}
+
+function picker(label, texts) {
+  const select = el('select', texts.map(text => el('option', text)));
+  select.setAttribute('aria-label', label);
+  select.hidden = texts.length < 2 && label !== 'Workload';
+  return select;
+}
+
+function benchSection(bench, facts) {
+  const rows = bench.workloads.flatMap(workload => workload.rows.map(row => ({workload, ...row})));
+  const names = [...new Set(rows.filter(row => row.role !== 'ceiling' && !row.failure).map(row => row.contender))];
+  const variants = [...new Set(rows.map(row => row.variant))];
+  const workloadPicker = picker(
+      'Workload', bench.workloads.map(workload => `${workloadName(workload)} · ${byteSize(workload.bytes)}`));
+  const variantPicker = picker('Setting', variants.map(variant => variant || 'default setting'));
+  const sizes = bench.workloads.map(workload => workload.bytes);
+  workloadPicker.selectedIndex = sizes.indexOf(Math.max(...sizes));
+  variantPicker.selectedIndex = variants.includes('') ? variants.indexOf('') : variants.length - 1;
+  const charts = el('div');
+  const show = workloadPicker.onchange = variantPicker.onchange = () => {
+    removeCharts(charts);
+    const workload = bench.workloads[workloadPicker.selectedIndex];
+    charts.replaceChildren(...benchCharts({bench, names, workload, variant: variants[variantPicker.selectedIndex]}));
+  };
+  show();
+  const summary = [facts.cpu_model, facts.instruction_set, facts.compiler, facts.date?.slice(0, 10)];
+  return el('section',
+      el('p.lead', summary.filter(Boolean).join(' · ')),
+      rows.filter(row => row.failure).map(row => el('p', el('span.badge.failed', 'failed'),
+          ` ${row.contender} on ${workloadName(row.workload)}: ${row.failure}`)),
+      el('div.toolbar', workloadPicker, variantPicker),
+      charts);
+}
