@@ -73,6 +73,11 @@ std::string history_text(const track::History& history) {
       text += fmt::format("Failed in the last run: {}\n", printable(failure));
     }
   }
+  if (history.setups.size() > 1) {
+    text +=
+        fmt::format("The runs have {} machines, builds or baselines; each has its own series.\n",
+                    history.setups.size());
+  }
   std::set<std::string_view> names;
   for (const track::Series& series : history.series) names.insert(series.name);
   return text + fmt::format("{} in {} of {}.\n", with_plural(changes.size(), "change"),

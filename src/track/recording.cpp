@@ -32,9 +32,10 @@ void describe_setup(Json::Value& run, const Json::Value& context) {
   run["fingerprint"] = digest_of(run["machine"]) + digest_of(run["build"]);
 }
 
+// It may end in -dirty, as `git describe` marks uncommitted changes, and is then kept so.
 std::string commit_in_context(const Json::Value& context) {
   for (const char* key : {"commit", "git_commit", "commit_hash"}) {
-    if (context[key].isString() && looks_like_commit_id(context[key].asString())) {
+    if (context[key].isString() && looks_like_commit_id(context[key].asString().substr(0, 7))) {
       return context[key].asString();
     }
   }
@@ -71,12 +72,11 @@ Json::Value run_of_results(const Results& results) {
 
 Json::Value run_of_comparison(const Comparison& comparison, const RecordOptions& options) {
   const Side& old = comparison.old_side;
-  if (comparison.new_side.uncommitted && options.commit.empty()) {
-    fail("the comparison measured uncommitted changes; give --commit to record it all the same");
-  }
+  const Side& now = comparison.new_side;
   Json::Value run;
   describe_setup(run, comparison.context);
-  run["commit"] = comparison.new_side.commit;
+  run["commit"] = now.commit.empty() ? commit_in_context(comparison.context)
+                                     : now.commit + (now.uncommitted ? "-dirty" : "");
   run["date"] = comparison.date;
   const std::string& own_baseline = old.commit.empty() ? old.label : old.commit;
   run["baseline"] = options.baseline.empty() ? own_baseline : options.baseline;

@@ -109,8 +109,16 @@ TEST_F(HistoryTest, ABenchmarkThatTheBaselineLacksIsKeptAsATime) {
   Comparison comparison{.benchmarks = {{.name = "new", .verdict = Verdict::added, .new_ns = 5}}};
   record(to_json(comparison), {});
   EXPECT_THAT(lengths(), ElementsAre("new:1"));
-  comparison.new_side.uncommitted = true;
-  EXPECT_THROW(record(to_json(comparison), {}), std::runtime_error);
+}
+
+TEST_F(HistoryTest, TheResultsOwnCommitIsUsedAndUncommittedChangesAreMarked) {
+  Json::Value results = results_json(0, {{"a", 1}});
+  results["context"]["commit"] = "abcdef012";
+  record(results, {});
+  record(to_json(Comparison{.new_side = {.commit = "abcdef012", .uncommitted = true},
+                            .benchmarks = {{.name = "a", .estimate = Estimate{}}}}),
+         {});
+  EXPECT_THAT(commits(), ElementsAre("abcdef012", "abcdef012-dirty"));
 }
 
 TEST_F(HistoryTest, ShardsOfACommitAreOneRunAndARepeatIsAnother) {

@@ -15,7 +15,7 @@ if(NOT chart_js MATCHES "Chart\\.js v3\\.")
   message(FATAL_ERROR "${GRADUS_CHART_JS} is not Chart.js 3. ${advice}")
 endif()
 
-set(scripts elements.js charts.js history.js comparison.js bench.js times.js main.js)
+set(scripts elements.js charts.js axes.js history.js comparison.js bench.js times.js main.js)
 foreach(script IN LISTS scripts)
   file(READ ${script} text)
   string(APPEND page_js "${text}\n")

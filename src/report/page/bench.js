@@ -1,7 +1,7 @@
 // A run of gradus-bench: five views of the workload that is picked at the top.
 
 const ERROR_LIMIT = 16;
-const ROLE_COLOURS = {'kernel': 'accent', 'stock peer': 'peer', 'tuned peer': 'hue1'};
+const ROLE_COLOURS = {'kernel': 'accent', 'stock peer': 'peer', 'tuned peer': 'tuned'};
 
 const gigaflops = (workload, row) => workload.flops / row.seconds / 1e9;
 const workloadName = ({job, name, type, activation}) =>
@@ -21,63 +21,26 @@ function describeRow(workload, row) {
   ];
 }
 
-function axis(title, options = {}) {
-  return {title: {display: true, text: title}, grid: {drawBorder: false}, ...options};
-}
-
-/** A logarithmic axis with ticks at the powers of `base` only. */
-function logAxis(title, base, format, options = {}) {
-  const afterBuildTicks = scale => {
-    scale.ticks = [];
-    const first = Math.ceil(Math.log(scale.min) / Math.log(base) - 1e-9);
-    for (let value = base ** first; value <= scale.max; value *= base) scale.ticks.push({value});
-  };
-  const ticks = {callback: value => format(value), maxRotation: 0};
-  return axis(title, {type: 'logarithmic', afterBuildTicks, ticks, ...options});
-}
-
-/** One contender's marks. `points` are {x, y, workload, row}. A contender keeps its look throughout. */
-function contenderDataset(label, points, names, options = {}) {
-  const place = names.indexOf(label);
-  const hue = colour(`hue${place % 8}`);
+/** A line through `points`, each {x, y, workload, row}. */
+function lineOf(label, points, hue, options = {}) {
   return {
-    label, data: points, showLine: true, borderColor: hue, backgroundColor: hue, borderWidth: 1.8,
-    pointStyle: ['circle', 'rectRot', 'triangle'][Math.floor(place / 8) % 3], pointRadius: 3.5, clip: false,
+    label, data: points, showLine: true, clip: false, borderWidth: 1.8, pointRadius: 3.5,
+    borderColor: colour(hue), backgroundColor: colour(hue),
     describe: index => describeRow(points[index].workload, points[index].row), ...options,
   };
 }
 
-function limitDataset(label, points, describe) {
-  return {
-    label, data: points, describe, showLine: true, borderDash: [5, 4], borderWidth: 1.5, pointRadius: 0,
-    pointStyle: 'line', borderColor: colour('text'), backgroundColor: colour('text'),
-  };
-}
-
-function scatterChart(datasets, scales, guides = []) {
-  const interaction = {mode: 'nearest', intersect: false};
-  return {type: 'scatter', data: {datasets}, options: {scales, guides, interaction, plugins: {legend: {display: true}}}};
+function limitOf(label, points, describe) {
+  const pointRadius = points.length > 1 ? 0 : 12;
+  return lineOf(label, points, 'text',
+                {describe, pointRadius, pointStyle: 'line', borderDash: [5, 4], borderWidth: 1.5});
 }
 
 /** A bar a contender, with `caption(row)` written at its end. */
 function barChart(workload, rows, value, caption, x, guides) {
-  const captions = {
-    afterDatasetsDraw(chart) {
-      const {ctx} = chart;
-      ctx.save();
-      Object.assign(ctx, {font: `11px ${Chart.defaults.font.family}`, textBaseline: 'middle'});
-      chart.getDatasetMeta(0).data.forEach((bar, index) => {
-        const width = ctx.measureText(caption(rows[index])).width;
-        const inside = bar.x + width + 8 > chart.width;
-        ctx.fillStyle = colour(inside ? 'card' : 'text');
-        ctx.fillText(caption(rows[index]), inside ? bar.x - width - 5 : bar.x + 5, bar.y);
-      });
-      ctx.restore();
-    },
-  };
   return {
     type: 'bar',
-    plugins: [captions],
+    plugins: [barCaptions(rows.map(caption))],
     data: {
       labels: rows.map(row => row.contender),
       datasets: [{
@@ -111,35 +74,39 @@ function errorChart({workload, variant}) {
                   [{x: ERROR_LIMIT, label: 'limit for kernels'}]);
 }
 
-function throughputChart({workload: picked, variant, bench, names}) {
+function throughputChart({workload: picked, variant, bench}) {
   const alike = bench.workloads
       .filter(({job, type, activation}) =>
           job === picked.job && type === picked.type && activation === picked.activation)
       .sort((left, right) => left.bytes - right.bytes);
-  const line = name => alike.flatMap(workload => {
-    const row = rowNamed(workload, variant, name);
+  const bestOf = (key, value) => alike.flatMap(workload => {
+    const row = fastest(timedRows(workload, variant).filter(each => each[key] === value));
     return row ? [{x: workload.bytes, y: workload.bytes / row.seconds / 1e9, workload, row}] : [];
   });
-  // A dozen lines would hide each other, so the legend holds the rest.
-  const leaders = Object.keys(ROLE_COLOURS).map(
-      role => fastest(rivals(picked, variant).filter(row => row.role === role))?.contender);
-  const datasets = names.map(name => contenderDataset(
-      name, line(name), names, {hidden: ![...leaders, 'scalar', 'xsimd', 'auto'].includes(name)}));
-  const ceiling = line('read');
-  datasets.push(limitDataset('read ceiling', ceiling, index =>
-      [`Only reading: ${rounded(ceiling[index].y)} GB/s`, workloadName(ceiling[index].workload)]));
-  const sizes = [...alike.map(workload => workload.bytes), ...bench.caches.map(cache => cache.bytes)].filter(Boolean);
-  return scatterChart(
-      datasets.filter(dataset => dataset.data.length > 0),
-      {x: logAxis('working set', 16, byteSize, {min: Math.min(...sizes) / 1.5, max: Math.max(...sizes) * 1.5}),
-       y: axis('GB/s', {beginAtZero: true})},
-      bench.caches.map(cache => ({x: cache.bytes, label: `L${cache.level} ${byteSize(cache.bytes)}`})));
+  const ceiling = bestOf('contender', 'read');
+  const datasets = [
+    ...Object.entries(ROLE_COLOURS).map(([role, hue]) => lineOf(`fastest ${role}`, bestOf('role', role), hue)),
+    lineOf('xsimd', bestOf('contender', 'xsimd'), 'faster'),
+    lineOf('scalar', bestOf('contender', 'scalar'), 'plain'),
+    limitOf('read ceiling', ceiling, index =>
+        [`Only reading: ${rounded(ceiling[index].y)} GB/s`, workloadName(ceiling[index].workload)]),
+  ];
+  const sizes = [...alike, ...bench.caches].map(each => each.bytes).filter(Boolean);
+  return scatterChart(datasets, {
+    guides: bench.caches.map(cache => ({x: cache.bytes, label: `L${cache.level} ${byteSize(cache.bytes)}`})),
+    plugins: {legend: {display: true}},
+    scales: {
+      x: logAxis('working set', 4, byteSize, {min: Math.min(...sizes) / 1.5, max: Math.max(...sizes) * 1.5}),
+      y: axis('GB/s', {beginAtZero: true}),
+    },
+  });
 }
 
-function rooflineChart({workload, variant, names}) {
+function rooflineChart({workload, variant}) {
   const points = rivals(workload, variant).map(
       row => ({x: workload.flops / row.bytesRead, y: gigaflops(workload, row), workload, row}));
-  const datasets = points.map(point => contenderDataset(point.row.contender, [point], names, {pointRadius: 5}));
+  const datasets = points.map(
+      point => lineOf(point.row.contender, [point], ROLE_COLOURS[point.row.role], {named: true}));
   const [read, fma] = ['read', 'fma'].map(name => rowNamed(workload, variant, name));
   const xs = points.map(point => point.x);
   if (read && fma) {
@@ -148,34 +115,39 @@ function rooflineChart({workload, variant, names}) {
     xs.push(peak / bandwidth);
     const roof = [Math.min(...xs) / 4, peak / bandwidth, Math.max(...xs) * 4].map(
         x => ({x, y: Math.min(peak, x * bandwidth)}));
-    datasets.push(limitDataset('roof', roof, () => [`Roof: ${rounded(bandwidth)} GB/s, ${rounded(peak)} GFLOP/s`]));
+    datasets.push(limitOf('roof', roof, () => [`Roof: ${rounded(bandwidth)} GB/s, ${rounded(peak)} GFLOP/s`]));
   }
   const ys = datasets.flatMap(dataset => dataset.data.map(point => point.y));
-  return scatterChart(datasets, {
+  return scatterChart(datasets, {scales: {
     x: logAxis('FLOP a byte read', 2, rounded, {min: Math.min(...xs) / 4, max: Math.max(...xs) * 4}),
     y: logAxis('GFLOP/s', 4, rounded, {min: Math.min(...ys) / 1.5, max: Math.max(...ys) * 1.5}),
-  });
+  }});
 }
 
-function scalingChart({workload, variant, names}) {
+function scalingChart({workload, variant}) {
   const isaOf = text => text.match(/isa:[^/]*/)?.[0];
-  const rows = workload.rows.filter(row => row.threads > 0 && isaOf(row.variant) === isaOf(variant));
-  const datasets = names.map(name => {
+  const rows = workload.rows.filter(
+      row => row.threads > 0 && row.role !== 'ceiling' && isaOf(row.variant) === isaOf(variant));
+  const datasets = [...new Set(rows.map(row => row.contender))].map(name => {
     const own = rows.filter(row => row.contender === name);
     const counts = [...new Set(own.map(row => row.threads))].sort((left, right) => left - right);
-    const best = counts.map(count => fastest(own.filter(row => row.threads === count)));
-    return contenderDataset(
-        name, best.map(row => ({x: row.threads, y: gigaflops(workload, row), workload, row})), names);
+    const points = counts.map(count => fastest(own.filter(row => row.threads === count)))
+        .map(row => ({x: row.threads, y: gigaflops(workload, row), workload, row}));
+    return lineOf(name, points, ROLE_COLOURS[own[0].role], {named: true});
   });
   const most = Math.max(2, ...rows.map(row => row.threads));
-  const single = fastest(rows.filter(row => row.threads === 1 && row.role === 'kernel'));
+  const single = fastest(datasets.filter(({data}) => data.length > 1 && data[0].x === 1).map(({data}) => data[0].row));
   if (single) {
-    datasets.push(limitDataset('perfect scaling', [1, most].map(x => ({x, y: x * gigaflops(workload, single)})),
-                               () => [`${single.contender} on one thread, times the threads`]));
+    datasets.push(limitOf('perfect scaling', [1, most].map(x => ({x, y: x * gigaflops(workload, single)})),
+                          () => [`${single.contender} on one thread, times the threads`]));
+    datasets.at(-1).named = true;
   }
-  return scatterChart(datasets.filter(dataset => dataset.data.length > 0), {
-    x: axis('threads', {min: 0.8, max: most + 0.2, ticks: {precision: 0, includeBounds: false}}),
-    y: axis('GFLOP/s', {beginAtZero: true}),
+  return scatterChart(datasets, {
+    layout: {padding: {right: 90}},
+    scales: {
+      x: axis('threads', {min: 0.9, max: most + 0.1, ticks: {precision: 0, includeBounds: false}}),
+      y: axis('GFLOP/s', {beginAtZero: true}),
+    },
   });
 }
 
@@ -187,12 +159,12 @@ function benchCharts(view) {
   return [
     el('div.grid',
        card('The ladder beside its peers',
-            'Longer is faster; × is over scalar. Blue: kernels. Grey: stock peers. Orange: tuned peers.', ladderChart),
+            'Longer is faster; × is the speed-up over scalar.', ladderChart),
        card('Error beside speed', 'The same rows: how far each answer lies from the exact one.', errorChart)),
     el('div.grid',
        card('Throughput against working-set size',
-            'All workloads of this type. Narrow storage reads fewer bytes, so it can pass the ceiling. ' +
-            'Click the legend for more lines.', throughputChart)),
+            'All workloads of this type. Narrow storage reads fewer bytes, so it can pass the ceiling.',
+            throughputChart)),
     el('div.grid',
        card('Roofline', 'The roof is the bandwidth at this size and the peak rate of multiply-adds.', rooflineChart),
        card('Thread scaling', swept ? 'Each contender at each thread count.' :
@@ -203,13 +175,11 @@ function benchCharts(view) {
 function picker(label, texts) {
   const select = el('select', texts.map(text => el('option', text)));
   select.setAttribute('aria-label', label);
-  select.hidden = texts.length < 2 && label !== 'Workload';
   return select;
 }
 
 function benchSection(bench, facts) {
   const rows = bench.workloads.flatMap(workload => workload.rows.map(row => ({workload, ...row})));
-  const names = [...new Set(rows.filter(row => row.role !== 'ceiling' && !row.failure).map(row => row.contender))];
   const variants = [...new Set(rows.map(row => row.variant))];
   const workloadPicker = picker(
       'Workload', bench.workloads.map(workload => `${workloadName(workload)} · ${byteSize(workload.bytes)}`));
@@ -221,7 +191,7 @@ function benchSection(bench, facts) {
   const show = workloadPicker.onchange = variantPicker.onchange = () => {
     removeCharts(charts);
     const workload = bench.workloads[workloadPicker.selectedIndex];
-    charts.replaceChildren(...benchCharts({bench, names, workload, variant: variants[variantPicker.selectedIndex]}));
+    charts.replaceChildren(...benchCharts({bench, workload, variant: variants[variantPicker.selectedIndex]}));
   };
   show();
   const summary = [facts.cpu_model, facts.instruction_set, facts.compiler, facts.date?.slice(0, 10)];
@@ -229,6 +199,7 @@ function benchSection(bench, facts) {
       el('p.lead', summary.filter(Boolean).join(' · ')),
       rows.filter(row => row.failure).map(row => el('p', el('span.badge.failed', 'failed'),
           ` ${row.contender} on ${workloadName(row.workload)}: ${row.failure}`)),
-      el('div.toolbar', workloadPicker, variantPicker),
+      el('div.toolbar', workloadPicker, variants.length > 1 && variantPicker,
+         Object.entries(ROLE_COLOURS).map(([role, hue]) => el(`span.note.key.${hue}`, role))),
       charts);
 }

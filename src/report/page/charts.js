@@ -33,6 +33,7 @@ const guidesPlugin = {
       if (!(x >= chartArea.left - 1 && x <= chartArea.right + 1)) continue;
       ctx.save();
       ctx.strokeStyle = ctx.fillStyle = colour(guide.colour ?? 'muted');
+      Object.assign(ctx, {lineWidth: 1, textBaseline: 'alphabetic', textAlign: 'left'});
       ctx.setLineDash([3, 3]);
       ctx.beginPath();
       ctx.moveTo(x, chartArea.top);

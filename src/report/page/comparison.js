@@ -25,7 +25,7 @@ function comparisonRow(benchmark, reach, threshold) {
             el('td', name, note && el('div.note', note)),
             el('td', el('span.badge', verdict)),
             el('td.note', (before ?? after) !== null && times),
-            el('td', ratio !== null && [el('b', percent(ratio)), el('span.note', ` ${interval}`)]),
+            el('td', ratio !== null && [el('b', percent(ratio)), el('span.note', ` (${interval})`)]),
             intervalCell(benchmark, reach, threshold));
 }
 
@@ -47,7 +47,8 @@ function comparisonSection(comparison) {
     comparison.date.slice(0, 10),
     comparison.interrupted && 'interrupted',
   ];
-  const scale = `${percent(Math.exp(-reach))} ← faster · slower → ${percent(Math.exp(reach))}`;
+  const scale = el('div.spread', el('span', `← ${percent(Math.exp(-reach))}`),
+                   el('span', `${percent(Math.exp(reach))} →`));
   return el('section',
       el('p.lead', summary.filter(Boolean).join(' · ')),
       el('div.badges', [...counts].map(([verdict, count]) => el(`span.badge.${verdict}`, `${count} ${verdict}`))),

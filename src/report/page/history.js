@@ -92,7 +92,7 @@ function trendChart(series, allRuns) {
             ticks: {callback: runTick, maxTicksLimit: 7, maxRotation: 0, autoSkipPadding: 16,
                     precision: 0, includeBounds: false}},
         y: {min: low, max: high, grid: {drawBorder: false},
-            ticks: {callback: value => reading(series, value, 4), maxTicksLimit: 6, includeBounds: false}},
+            ticks: {callback: value => reading(series, value, 4), maxTicksLimit: 7, includeBounds: false}},
       },
     },
   };
