@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <clocale>
+#include <cmath>
 #include <cwchar>
 #include <cwctype>
 
@@ -60,7 +61,7 @@ std::string format_nanoseconds(double nanoseconds) {
 
 std::string format_change(double ratio) {
   if (ratio >= 10) return fmt::format("{:.1f}x", ratio);
-  return fmt::format("{:+.1f}%", (ratio - 1) * 100);
+  return fmt::format("{:+.1f}%", std::abs(ratio - 1) < 0.0005 ? 0 : (ratio - 1) * 100);
 }
 
 }  // namespace gradus::report

@@ -16,6 +16,15 @@ bool Contender::needs_samples() const {
   return rehearsed && timed_on_both() && verdict == Verdict::inconclusive;
 }
 
+// A benchmark that a few full pairs leave undecided varies more between processes than within
+// one, so that more processes are worth more than more repetitions.
+bool Contender::wants_quick_pair() const {
+  constexpr std::size_t kFullPairsAtFirst = 16;
+  constexpr std::size_t kFullPairEvery = 5;
+  return overhead <= kCheapOverhead && pace.repetitions > kQuickRepetitions &&
+         evidence.pairs() >= kFullPairsAtFirst && evidence.pairs() % kFullPairEvery != 0;
+}
+
 const Measurement* Contender::row_in(const ProgramRun& run) const {
   const auto& rows = run.results.benchmarks;
   const auto row = std::find_if(rows.begin(), rows.end(),

@@ -17,6 +17,7 @@ struct Contender : Entrant {
   Evidence evidence;
   Verdict verdict = Verdict::inconclusive;
   bool looks_slower = false;
+  bool company_costs = false;  // Those that shared its process had set-ups of their own.
 
   // In seconds.
   double overhead = 0;         // What its rehearsal's process spent on other things than timing.
@@ -28,6 +29,9 @@ struct Contender : Entrant {
 
   bool needs_rehearsal() const;
   bool needs_samples() const;
+
+  // Whether its next pair should have only kQuickRepetitions.
+  bool wants_quick_pair() const;
 
   // Null if the run has no row for it.
   const Measurement* row_in(const ProgramRun& run) const;

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "track/median.hpp"
+
 namespace gradus::track {
 namespace {
 
@@ -32,10 +34,6 @@ double log_winnings(double above, double below) {
   return std::log(winnings);
 }
 
-void insert_sorted(std::vector<double>& sorted, double value) {
-  sorted.insert(std::upper_bound(sorted.begin(), sorted.end(), value), value);
-}
-
 double fastest_of(std::span<const double> times) {
   return *std::min_element(times.begin(), times.end());
 }
@@ -44,13 +42,6 @@ double fastest_of(std::span<const double> times) {
 double warm_mean_of(std::span<const double> times) {
   if (times.size() > 1) times = times.subspan(1);
   return std::accumulate(times.begin(), times.end(), 0.0) / static_cast<double>(times.size());
-}
-
-Estimate median_interval(const std::vector<double>& sorted, SignTest& test) {
-  const double middle = quantile(sorted, 0.5);
-  const std::size_t rank = test.rank(sorted.size());
-  if (rank == 0) return {.ratio = middle};
-  return {middle, sorted[rank - 1], sorted[sorted.size() - rank]};
 }
 
 }  // namespace
@@ -97,23 +88,47 @@ SuiteTests::SuiteTests(std::size_t benchmarks)
     : fastest(kSuiteErrorRate * (1 - kShareOfMeans) / static_cast<double>(benchmarks)),
       mean(kSuiteErrorRate * kShareOfMeans / static_cast<double>(benchmarks)) {}
 
-void Evidence::add(std::span<const double> old_ns, std::span<const double> new_ns) {
-  old_times_.push_back(fastest_of(old_ns));
-  new_times_.push_back(fastest_of(new_ns));
-  insert_sorted(fastest_ratios_, time_ratio(old_times_.back(), new_times_.back()));
-  insert_sorted(mean_ratios_, time_ratio(warm_mean_of(old_ns), warm_mean_of(new_ns)));
+void Evidence::Series::add(double old_ns, double new_ns) {
+  old_times.push_back(old_ns);
+  new_times.push_back(new_ns);
+  const double ratio = time_ratio(old_ns, new_ns);
+  ratios.insert(std::upper_bound(ratios.begin(), ratios.end(), ratio), ratio);
+}
+
+Estimate Evidence::Series::estimate(SignTest& test) const {
+  const double middle = quantile(ratios, 0.5);
+  const std::size_t rank = test.rank(ratios.size());
+  if (rank == 0) return {.ratio = middle};
+  return {middle, ratios[rank - 1], ratios[ratios.size() - rank]};
+}
+
+void Evidence::add(std::span<const double> old_ns, std::span<const double> new_ns, bool quick) {
+  fastest_.add(fastest_of(old_ns), fastest_of(new_ns));
+  if (!quick) means_.add(warm_mean_of(old_ns), warm_mean_of(new_ns));
+}
+
+bool Evidence::means_differ(SuiteTests& tests) const {
+  const Estimate fastest = fastest_.estimate(tests.fastest);
+  const Estimate mean = means_.estimate(tests.mean);
+  return mean.low > fastest.high || mean.high < fastest.low;
 }
 
 Estimate Evidence::estimate(SuiteTests& tests) const {
-  const Estimate fastest = median_interval(fastest_ratios_, tests.fastest);
-  const Estimate mean = median_interval(mean_ratios_, tests.mean);
-  if (mean.low > fastest.high || mean.high < fastest.low) return mean;
+  const Estimate mean = means_.estimate(tests.mean);
+  if (means_differ(tests)) return mean;
+  const Estimate fastest = fastest_.estimate(tests.fastest);
   return {fastest.ratio, std::min(fastest.low, mean.ratio), std::max(fastest.high, mean.ratio)};
 }
 
+std::pair<double, double> Evidence::old_and_new_ns(SuiteTests& tests) const {
+  const Series& series = means_differ(tests) ? means_ : fastest_;
+  return {median(series.old_times), median(series.new_times)};
+}
+
 double Evidence::share_above(double ratio) const {
-  const auto above = std::upper_bound(fastest_ratios_.begin(), fastest_ratios_.end(), ratio);
-  return static_cast<double>(fastest_ratios_.end() - above) / static_cast<double>(pairs());
+  const std::vector<double>& ratios = fastest_.ratios;
+  const auto above = ratios.end() - std::upper_bound(ratios.begin(), ratios.end(), ratio);
+  return static_cast<double>(above) / static_cast<double>(pairs());
 }
 
 }  // namespace gradus::track

@@ -2,10 +2,10 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "track/comparison.hpp"
-#include "track/median.hpp"
 
 // From pairs of times to a ratio and its interval.
 namespace gradus::track {
@@ -59,21 +59,30 @@ struct SuiteTests {
 // and once the means are proved to differ, they take over.
 class Evidence {
  public:
-  void add(std::span<const double> old_ns, std::span<const double> new_ns);
+  // A quick pair is too short to say anything about the means. The first pair is not one.
+  void add(std::span<const double> old_ns, std::span<const double> new_ns, bool quick = false);
 
-  std::size_t pairs() const { return fastest_ratios_.size(); }
+  std::size_t pairs() const { return fastest_.ratios.size(); }
 
   // These need a pair.
   Estimate estimate(SuiteTests& tests) const;
-  double old_ns() const { return median(old_times_); }
-  double new_ns() const { return median(new_times_); }
+  std::pair<double, double> old_and_new_ns(SuiteTests& tests) const;
   double share_above(double ratio) const;
 
  private:
-  std::vector<double> fastest_ratios_;  // Sorted.
-  std::vector<double> mean_ratios_;     // Sorted.
-  std::vector<double> old_times_;
-  std::vector<double> new_times_;
+  struct Series {
+    std::vector<double> ratios;  // Sorted.
+    std::vector<double> old_times;
+    std::vector<double> new_times;
+
+    void add(double old_ns, double new_ns);
+    Estimate estimate(SignTest& test) const;
+  };
+
+  bool means_differ(SuiteTests& tests) const;
+
+  Series fastest_;
+  Series means_;
 };
 
 }  // namespace gradus::track

@@ -27,6 +27,14 @@ double shortest_repetition(const Measurement& measurement) {
                             std::min_element(times.begin(), times.end()) - times.begin());
 }
 
+double timed_seconds(const ProgramRun& run) {
+  double seconds = 0;
+  for (const Measurement& row : run.results.benchmarks) {
+    for (std::size_t i = 0; i < row.real_ns.size(); ++i) seconds += repetition_seconds(row, i);
+  }
+  return seconds;
+}
+
 }  // namespace
 
 Pace rehearsal_pace(const std::string& name) {
@@ -39,12 +47,10 @@ double repetition_seconds(const Measurement& measurement, std::size_t repetition
   return measurement.real_ns[repetition] * 1e-9 * std::max(1.0, measurement.iterations);
 }
 
-double timed_seconds(const Measurement& measurement) {
-  double seconds = 0;
-  for (std::size_t i = 0; i < measurement.real_ns.size(); ++i) {
-    seconds += repetition_seconds(measurement, i);
-  }
-  return seconds;
+double overhead_of(const BothSides<ProgramRun>& pair) {
+  // Finding the number of iterations takes up to as long again as the loops that are reported.
+  return std::max(0.0, std::min(pair[kOld].seconds - 2 * timed_seconds(pair[kOld]),
+                                pair[kNew].seconds - 2 * timed_seconds(pair[kNew])));
 }
 
 double window_for_cold_start(const Measurement& measurement, double window) {

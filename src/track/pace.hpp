@@ -15,12 +15,18 @@ inline constexpr double kBriefWindow = 0.0003;
 // Threads need this long to be all running at once.
 inline constexpr double kThreadedWindow = 0.005;
 
+inline constexpr int kQuickRepetitions = 3;
+// A process that takes more seconds than this to start and set up is worth sharing.
+inline constexpr double kCheapOverhead = 0.015;
+
 // For a benchmark's first pair, which is a rehearsal and not a sample.
 Pace rehearsal_pace(const std::string& name);
 
 // How long one repetition ran.
 double repetition_seconds(const Measurement& measurement, std::size_t repetition);
-double timed_seconds(const Measurement& measurement);
+
+// The seconds that a process of this pair spent on starting and setting up.
+double overhead_of(const BothSides<ProgramRun>& pair);
 
 // The library picks the number of iterations from the first repetition alone. If that did some
 // one-off work, the others are too short to time. Returns a window that outlasts it, or else 0.

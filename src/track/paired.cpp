@@ -22,14 +22,6 @@ double first_timeout(const PairedOptions& options) {
   return options.timeout.value_or(std::max(1.5 * kShortestTimeout, options.budget / 2));
 }
 
-// What a process spent outside timed loops. Finding the number of iterations takes up to as long
-// again as the loops that are reported.
-double overhead_of(const ProgramRun& run) {
-  double timed = 0;
-  for (const Measurement& row : run.results.benchmarks) timed += timed_seconds(row);
-  return std::max(0.0, run.seconds - 2 * timed);
-}
-
 class PairedRun {
  public:
   PairedRun(const BothSides<Program*>& programs, const PairedOptions& options, const Lineup& lineup,
@@ -133,8 +125,7 @@ class PairedRun {
   }
 
   // Returns the benchmarks that both processes timed.
-  Batch run_pair(Batch batch, SideIndex first, Pair& pair) {
-    const Pace pace = pace_of(batch);
+  Batch run_pair(Batch batch, const Pace& pace, SideIndex first, Pair& pair) {
     const auto second = static_cast<SideIndex>(1 - first);
     pair[first] = run_side(batch, first, pace);
     if (!pair[first].out_of_time) pair[second] = run_side(batch, second, pace);
@@ -155,7 +146,8 @@ class PairedRun {
     return batch;
   }
 
-  void add_pair(Evidence& evidence, const Contender& contender, const Pair& pair) const {
+  void add_pair(Evidence& evidence, const Contender& contender, const Pair& pair,
+                bool quick) const {
     BothSides<std::vector<double>> times;
     for (const SideIndex side : {kOld, kNew}) {
       const Measurement& row = *contender.row_in(pair[side]);
@@ -164,20 +156,20 @@ class PairedRun {
       times[side] = row.times(options_.clock);
       for (double& time : times[side]) time *= factor;
     }
-    evidence.add(times[kOld], times[kNew]);
+    evidence.add(times[kOld], times[kNew], quick);
   }
 
   // The old side goes first, so that its time tells a hang of the new side from a slow benchmark.
   // That order is not random, which is why a rehearsal is no sample.
   void rehearse(const Batch& batch) {
     Pair pair;
-    const Batch timed = run_pair(batch, kOld, pair);
+    const Batch timed = run_pair(batch, pace_of(batch), kOld, pair);
     if (timed.empty()) return;
-    const double overhead = std::min(overhead_of(pair[kOld]), overhead_of(pair[kNew]));
+    const double overhead = overhead_of(pair);
     schedule_.note_rehearsal(batch.size(), pair[kOld].seconds, overhead);
     const double set_up = std::max(0.0, overhead - start_up_) / static_cast<double>(batch.size());
     for (Contender* contender : timed) {
-      add_pair(contender->rehearsal, *contender, pair);
+      add_pair(contender->rehearsal, *contender, pair, false);
       contender->looks_slower = contender->rehearsal.share_above(limit()) == 1;
       contender->overhead = overhead;
       contender->learn_pace(pair, set_up);
@@ -185,13 +177,17 @@ class PairedRun {
   }
 
   void sample(const Batch& batch) {
+    const bool quick = batch.front()->wants_quick_pair();
+    Pace pace = pace_of(batch);
+    if (quick) pace.repetitions = kQuickRepetitions;
     Pair pair;
-    for (Contender* contender : run_pair(batch, random_() % 2 == 0 ? kOld : kNew, pair)) {
-      add_pair(contender->evidence, *contender, pair);
+    for (Contender* contender : run_pair(batch, pace, random_() % 2 == 0 ? kOld : kNew, pair)) {
+      add_pair(contender->evidence, *contender, pair, quick);
       const Estimate estimate = contender->evidence.estimate(tests_);
       contender->verdict =
           options_.decide ? options_.decide(estimate) : judge(estimate, options_.threshold_percent);
       contender->looks_slower = contender->evidence.share_above(limit()) >= 0.75;
+      if (batch.size() > 1) contender->company_costs = overhead_of(pair) > 3 * contender->overhead;
     }
   }
 
@@ -219,11 +215,12 @@ class PairedRun {
     }
     const std::size_t pairs = contender.evidence.pairs();
     const Evidence& evidence = pairs > 0 ? contender.evidence : contender.rehearsal;
+    const auto [old_ns, new_ns] = evidence.old_and_new_ns(tests_);
     return {.name = contender.name,
             .verdict = contender.verdict,
             .estimate = evidence.estimate(tests_),
-            .old_ns = evidence.old_ns(),
-            .new_ns = evidence.new_ns(),
+            .old_ns = old_ns,
+            .new_ns = new_ns,
             .pairs = pairs};
   }
 

@@ -33,11 +33,12 @@ std::string random_padding() {
 std::string last_words(const Finished& finished) {
   constexpr std::size_t kLongest = 300;
   const std::vector<std::string> lines = split_text(finished.errors);
-  if (lines.empty() || lines.back().starts_with("***WARNING***") ||
-      lines.back().starts_with("Load Average")) {
-    return "";
+  if (lines.empty()) return "";
+  // The library's own remarks are no cause.
+  for (const char* remark : {"***WARNING***", "Load Average", "-- LOG(0)"}) {
+    if (lines.back().starts_with(remark)) return "";
   }
-  return ": " + lines.back().substr(0, kLongest);
+  return fmt::format(": {}", lines.back().substr(0, kLongest));
 }
 
 std::string describe_fault(const Finished& finished, double timeout) {

@@ -7,8 +7,6 @@
 namespace gradus::track {
 namespace {
 
-// A process that takes longer than this to start and set up is worth sharing.
-constexpr double kCheapOverhead = 0.015;
 constexpr double kRehearsalSeconds = 0.002;  // Of an ordinary benchmark.
 // The filter is one argument, and the library's regular expressions have a limit on their size.
 constexpr std::size_t kMostNameBytes = 16'000;
@@ -97,7 +95,9 @@ Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left
     if (leader == nullptr || claim(contender) < claim(*leader)) leader = &contender;
   }
   if (leader == nullptr) return {};
-  if (leader->overhead <= kCheapOverhead) return {leader};
+  if (leader->overhead <= kCheapOverhead || (leader->looks_slower && leader->company_costs)) {
+    return {leader};
+  }
 
   Batch others;
   for (Contender& other : contenders) {
