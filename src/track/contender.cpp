@@ -18,11 +18,18 @@ bool Contender::needs_samples() const {
 
 // A benchmark that a few full pairs leave undecided varies more between processes than within
 // one, so that more processes are worth more than more repetitions.
-bool Contender::wants_quick_pair() const {
-  constexpr std::size_t kFullPairsAtFirst = 16;
+bool Contender::wants_quick_pair(bool short_of_time) const {
+const std::size_t full_pairs_at_first = short_of_time ? 4 : 16;
   constexpr std::size_t kFullPairEvery = 5;
   return overhead <= kCheapOverhead && pace.repetitions > kQuickRepetitions &&
-         evidence.pairs() >= kFullPairsAtFirst && evidence.pairs() % kFullPairEvery != 0;
+         evidence.pairs() >= full_pairs_at_first && evidence.pairs() % kFullPairEvery != 0;
+}
+
+// Three pairs in four must be beyond the limit, with some slack for a disturbed one early on.
+void Contender::note_suspicion(double ratio, double limit) {
+  const auto pairs = static_cast<double>(evidence.pairs() + rehearsal.pairs());
+  const auto beyond = static_cast<double>(evidence.pairs_above(limit) + rehearsal.pairs_above(limit));
+  suspected_ratio = beyond >= 0.75 * pairs - 0.5 ? std::max(ratio, limit) : 0;
 }
 
 const Measurement* Contender::row_in(const ProgramRun& run) const {
@@ -50,13 +57,15 @@ void Contender::learn_pace(const BothSides<ProgramRun>& pair, double set_up) {
 double Contender::pairs_to_go(SignTest& test, double limit) const {
   if (!standing[kOld].runnable() || !standing[kNew].runnable()) return 1;
   const auto pairs = static_cast<double>(evidence.pairs());
-  // The fewest suffice only if no pair at all is disturbed.
-  double needed = 2 * static_cast<double>(test.fewest_samples());
-  if (evidence.pairs() >= test.fewest_samples() / 2) {
-    needed = std::max({needed, 1.5 * pairs, test.samples_needed(evidence.share_above(limit)),
-                       test.samples_needed(evidence.share_above(1 / limit))});
+  const auto fewest = static_cast<double>(test.fewest_samples());
+  double needed = 0;
+  for (const double bound : {limit, 1 / limit}) {
+    if (pairs < fewest / 2) break;
+    const double share = static_cast<double>(evidence.pairs_above(bound)) / pairs;
+    needed = std::max(needed, test.samples_needed(share));
   }
-  return needed - pairs;
+  // The fewest suffice only if no pair is disturbed, and a few pairs cannot foretell very many.
+  return std::clamp(needed, std::max(2 * fewest, 1.5 * pairs), 8 * std::max(fewest, pairs)) - pairs;
 }
 
 void note_standings(const Batch& batch, SideIndex side, const ProgramRun& run, Clock clock) {

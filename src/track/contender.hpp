@@ -16,7 +16,7 @@ struct Contender : Entrant {
   Evidence rehearsal;         // Gives a ratio until there are samples.
   Evidence evidence;
   Verdict verdict = Verdict::inconclusive;
-  bool looks_slower = false;
+  double suspected_ratio = 0;  // Its ratio so far if it looks slower, else 0.
   bool company_costs = false;  // Those that shared its process had set-ups of their own.
 
   // In seconds.
@@ -31,7 +31,10 @@ struct Contender : Entrant {
   bool needs_samples() const;
 
   // Whether its next pair should have only kQuickRepetitions.
-  bool wants_quick_pair() const;
+bool wants_quick_pair(bool short_of_time) const;
+
+// Updates `suspected_ratio`.
+void note_suspicion(double ratio, double limit);
 
   // Null if the run has no row for it.
   const Measurement* row_in(const ProgramRun& run) const;

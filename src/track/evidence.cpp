@@ -125,10 +125,10 @@ std::pair<double, double> Evidence::old_and_new_ns(SuiteTests& tests) const {
   return {median(series.old_times), median(series.new_times)};
 }
 
-double Evidence::share_above(double ratio) const {
+std::size_t Evidence::pairs_above(double ratio) const {
   const std::vector<double>& ratios = fastest_.ratios;
-  const auto above = ratios.end() - std::upper_bound(ratios.begin(), ratios.end(), ratio);
-  return static_cast<double>(above) / static_cast<double>(pairs());
+  return ratios.end() - std::upper_bound(ratios.begin(), ratios.end(), ratio);
+  
 }
 
 }  // namespace gradus::track

@@ -64,10 +64,12 @@ class Evidence {
 
   std::size_t pairs() const { return fastest_.ratios.size(); }
 
-  // These need a pair.
+  std::size_t pairs_above(double ratio) const;
+
+// These need a pair.
   Estimate estimate(SuiteTests& tests) const;
   std::pair<double, double> old_and_new_ns(SuiteTests& tests) const;
-  double share_above(double ratio) const;
+  
 
  private:
   struct Series {

@@ -32,7 +32,7 @@ class PairedRun {
         random_(options.seed.value_or(std::random_device()())),
         start_up_(std::min(listings[kOld].start_up, listings[kNew].start_up)),
         seconds_(listings[kOld].seconds + listings[kNew].seconds),
-        schedule_(start_up_) {
+        schedule_(start_up_, lineup.entrants.size(), options.budget, tests_.fastest.fewest_samples()) {
     for (const Entrant& entrant : lineup.entrants) {
       contenders_.push_back({entrant, rehearsal_pace(entrant.registered_name)});
     }
@@ -44,7 +44,7 @@ class PairedRun {
       report_progress();
       if (const Batch batch = schedule_.next_rehearsal(contenders_); !batch.empty()) {
         rehearse(batch);
-      } else if (const Batch next = Schedule::next_sample(contenders_, time_left());
+      } else if (const Batch next = schedule_.next_sample(contenders_, time_left());
                  !next.empty()) {
         sample(next);
       } else {
@@ -170,14 +170,14 @@ class PairedRun {
     const double set_up = std::max(0.0, overhead - start_up_) / static_cast<double>(batch.size());
     for (Contender* contender : timed) {
       add_pair(contender->rehearsal, *contender, pair, false);
-      contender->looks_slower = contender->rehearsal.share_above(limit()) == 1;
+      contender->note_suspicion(contender->rehearsal.estimate(tests_).ratio, limit());
       contender->overhead = overhead;
       contender->learn_pace(pair, set_up);
     }
   }
 
   void sample(const Batch& batch) {
-    const bool quick = batch.front()->wants_quick_pair();
+    const bool quick = batch.front()->wants_quick_pair(schedule_.short_of_time());
     Pace pace = pace_of(batch);
     if (quick) pace.repetitions = kQuickRepetitions;
     Pair pair;
@@ -186,7 +186,7 @@ class PairedRun {
       const Estimate estimate = contender->evidence.estimate(tests_);
       contender->verdict =
           options_.decide ? options_.decide(estimate) : judge(estimate, options_.threshold_percent);
-      contender->looks_slower = contender->evidence.share_above(limit()) >= 0.75;
+      contender->note_suspicion(estimate.ratio, limit());
       if (batch.size() > 1) contender->company_costs = overhead_of(pair) > 3 * contender->overhead;
     }
   }

@@ -7,7 +7,11 @@
 namespace gradus::track {
 namespace {
 
-constexpr double kRehearsalSeconds = 0.002;  // Of an ordinary benchmark.
+// What an ordinary benchmark takes to rehearse, and to decide.
+constexpr double kRehearsalSeconds = 0.002;
+constexpr double kDecisionSeconds = 0.5;
+// Of the budget. Even in a huge suite, every benchmark must get its rehearsal.
+constexpr double kShareForRehearsalStarts = 0.05;
 // The filter is one argument, and the library's regular expressions have a limit on their size.
 constexpr std::size_t kMostNameBytes = 16'000;
 constexpr std::size_t kLargestBatch = 256;
@@ -58,10 +62,14 @@ Pace pace_of(const Batch& batch) {
   return pace;
 }
 
-Schedule::Schedule(double start_up) {
-  if (start_up > kCheapOverhead) {
-    rehearsal_size_ = static_cast<std::size_t>(2 * start_up / kRehearsalSeconds);
-  }
+Schedule::Schedule(double start_up, std::size_t benchmarks, double budget, std::size_t fewest_pairs)
+    : fewest_pairs_(fewest_pairs),
+      short_of_time_(static_cast<double>(benchmarks) * kDecisionSeconds > budget) {
+  const double starts = 2 * start_up * static_cast<double>(benchmarks);
+  const double for_budget = starts / (kShareForRehearsalStarts * budget);
+  const double for_start_up = start_up > kCheapOverhead ? 2 * start_up / kRehearsalSeconds : 1;
+  smallest_rehearsal_ = static_cast<std::size_t>(std::clamp(for_budget, 1.0, double{kLargestBatch}));
+  rehearsal_size_ = std::max(smallest_rehearsal_, static_cast<std::size_t>(for_start_up));
 }
 
 Batch Schedule::next_rehearsal(std::vector<Contender>& contenders) const {
@@ -77,17 +85,18 @@ Batch Schedule::next_rehearsal(std::vector<Contender>& contenders) const {
 void Schedule::note_rehearsal(std::size_t benchmarks, double seconds, double overhead) {
   const double seconds_each = seconds / static_cast<double>(benchmarks);
   if (overhead <= kCheapOverhead) {
-    rehearsal_size_ = 1;
+    rehearsal_size_ = smallest_rehearsal_;
   } else if (benchmarks == 1 || seconds_each < 0.75 * seconds_each_) {
-    rehearsal_size_ = 2 * benchmarks;
+    rehearsal_size_ = std::max(smallest_rehearsal_, 2 * benchmarks);
   }
   seconds_each_ = seconds_each;
 }
 
-Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left) {
-  // One that looks slower gets four times as much as all the others together.
-  const auto claim = [favour = 4.0 * static_cast<double>(contenders.size())](const Contender& one) {
-    return one.looks_slower ? one.spent / favour : one.spent;
+Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left) const {
+  const auto claim = [&](const Contender& one) {
+    const std::size_t to_go = fewest_pairs_ - std::min(fewest_pairs_, one.evidence.pairs());
+    const bool in_reach = static_cast<double>(to_go) * one.share_of_pair < time_left;
+    return std::pair(in_reach ? -one.suspected_ratio : 0, one.spent);
   };
   Contender* leader = nullptr;
   for (Contender& contender : contenders) {
@@ -95,7 +104,7 @@ Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left
     if (leader == nullptr || claim(contender) < claim(*leader)) leader = &contender;
   }
   if (leader == nullptr) return {};
-  if (leader->overhead <= kCheapOverhead || (leader->looks_slower && leader->company_costs)) {
+  if (leader->overhead <= kCheapOverhead || (leader->suspected_ratio > 0 && leader->company_costs)) {
     return {leader};
   }
 

@@ -1,0 +1,124 @@
+#include <gmock/gmock.h>
+
+#include <csignal>
+
+#include "helpers/subject.hpp"
+
+namespace gradus::testing {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class ComparePrograms : public ::testing::Test {
+ protected:
+  Outcome compare(const std::string& before, const std::string& after,
+                  std::vector<std::string> flags = {"--json"}) const {
+    flags.insert(flags.begin(), {"compare", write_program(scratch, "old", subject_script(before)),
+                                 write_program(scratch, "new", subject_script(after))});
+    return run_program("gradus", flags);
+  }
+
+  Scratch scratch;
+};
+
+TEST_F(ComparePrograms, GivesEachBenchmarkItsVerdict) {
+  const Outcome outcome = compare("run 100 a\nrun 100 b\nrun 100 c\nrun 100 gone",
+                                  "run 101 a\nrun 103 b\nrun 90 c\nrun 100 fresh");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"a", "same"},
+                                            {"b", "slower"},
+                                            {"c", "faster"},
+                                            {"gone", "removed"},
+                                            {"fresh", "added"}}));
+  const Json::Value worst = parse_json(outcome.out, "")["benchmarks"][0];
+  for (const char* key : {"ratio", "low", "high"}) EXPECT_NEAR(worst[key].asDouble(), 1.03, 1e-9);
+  EXPECT_THAT(outcome.err, HasSubstr("benchmarks decided"));
+}
+
+TEST_F(ComparePrograms, OnlyStrictFailsOnARemovedBenchmark) {
+  EXPECT_EQ(compare("run 100 a\nrun 100 b", "run 100 a").status, 0);
+  EXPECT_EQ(compare("run 100 a\nrun 100 b", "run 100 a", {"--strict"}).status, 1);
+}
+
+TEST_F(ComparePrograms, AFailureCostsOnlyItsOwnBenchmark) {
+  const Outcome outcome =
+      compare("run 100 a\nrun 100 b\nrun 100 c\nrun 100 d\nrun 100 e\ncrash 100 repaired",
+              "error 100 a\ncrash 100 b\nhang 100 c\nquit 100 d\nrun 100 e\nerror 100 fresh\n"
+              "run 100 repaired",
+              {"--json", "--timeout", "1"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"a", "failed"},
+                                            {"b", "failed"},
+                                            {"c", "failed"},
+                                            {"d", "failed"},
+                                            {"e", "same"},
+                                            {"fresh", "failed"},
+                                            {"repaired", "inconclusive"}}));
+  for (const char* cause : {"wrong answer", "crashed (Killed)", "hung"}) {
+    EXPECT_THAT(outcome.out, HasSubstr(cause));
+  }
+}
+
+TEST_F(ComparePrograms, ACrashInASharedProcessIsLaidAtTheRightDoor) {
+  const auto slow_starter = [&](const std::string& name, const std::string& benchmarks) {
+    return write_program(scratch, name, subject_script(benchmarks).insert(10, "sleep 0.02\n"));
+  };
+  const Outcome outcome =
+      run_program("gradus", {"compare", slow_starter("old", "run 100 a\nrun 100 b\nrun 100 c"),
+                             slow_starter("new", "run 100 a\ncrash 100 b\nrun 100 c"), "--json"});
+  EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"a", "same"}, {"b", "failed"}, {"c", "same"}}));
+}
+
+TEST_F(ComparePrograms, NamesStayTextAndMayRepeat) {
+  const std::string odd = R"x(<b>[a|b]{2}(*+?)^$.\ "é" & `x`)x";
+  const std::string before = "run 100 " + odd + "\nrun 100 twice\nrun 200 twice";
+  const std::string after = "run 150 " + odd + "\nrun 100 twice\nrun 300 twice";
+  EXPECT_EQ(verdicts_of(compare(before, after)),
+            (Verdicts{{odd, "slower"}, {"twice", "same"}, {"twice #2", "slower"}}));
+  EXPECT_EQ(verdicts_of(compare(before, after, {"--json", "--filter", odd})),
+            (Verdicts{{odd, "slower"}}));
+}
+
+TEST_F(ComparePrograms, PassesArgumentsOn) {
+  const std::string two = "run 100 a\nrun 100 b";
+  EXPECT_EQ(verdicts_of(compare(two, two, {"--json", "--", "--benchmark_filter=^b"})),
+            (Verdicts{{"b", "same"}}));
+  const Outcome refused = compare(two, two, {"--", "--no-such-flag"});
+  EXPECT_EQ(refused.status, 2);
+  EXPECT_THAT(refused.err, HasSubstr("--no-such-flag"));
+}
+
+TEST_F(ComparePrograms, SaysWhatBudgetWouldDo) {
+  const Outcome outcome = compare("run 100 a", "run 200 a", {"--budget", "0.001"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr("inconclusive"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
+  EXPECT_THAT(outcome.err, HasSubstr("too small to decide anything. About "));
+  EXPECT_EQ(compare("run 100 a", "run 200 a", {"--budget", "0.001", "--strict"}).status, 1);
+}
+
+TEST_F(ComparePrograms, AnInterruptEndsTheChildAndPrintsWhatIsKnown) {
+  write_program(scratch, "old", subject_script("run 100 a\nrun 100 b"));
+  write_program(scratch, "new", subject_script("run 200 a\nhang 100 b"));
+  const Outcome outcome = run_shell("cd " + shell_quoted(scratch.path()) + "\nSUBJECT_PID=pid " +
+                                    shell_quoted(GRADUS_BIN_DIR "/gradus") + R"( compare old new &
+      until [ -s pid ] || ! kill -0 $!; do sleep 0.02; done
+      kill -INT $!; wait $!)");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.out, HasSubstr("+100.0%"));
+  EXPECT_THAT(outcome.err, HasSubstr("Interrupted"));
+  EXPECT_NE(kill(std::stoi(scratch.read("pid")), 0), 0);
+}
+
+TEST_F(ComparePrograms, RefusesWhatIsNoBenchmarkProgram) {
+  const std::string real = write_program(scratch, "real", subject_script("run 100 a"));
+  const auto against = [&](const std::string& script) {
+    return run_program("gradus", {"compare", real, write_program(scratch, "other", script)});
+  };
+  EXPECT_EQ(against("#!/bin/sh\n").status, 2);
+  EXPECT_EQ(against("#!/bin/sh\necho a/manual_time").status, 2);
+  EXPECT_EQ(against("{}").status, 2);
+  EXPECT_EQ(against("#!/bin/sh\nkill -KILL $$").status, 1);
+}
+
+}  // namespace gradus::testing
