@@ -16,10 +16,36 @@ bool Contender::needs_samples() const {
   return rehearsed && timed_on_both() && verdict == Verdict::inconclusive;
 }
 
+bool Contender::needs_check() const {
+  return timed_on_both() && verdict != Verdict::inconclusive && check == Check::due;
+}
+
+// A random walk: it ends as soon as agreement leads, or disagreement leads by far.
+void Contender::note_check(const Estimate& brief, double long_ratio) {
+  constexpr double kTolerance = 1.04;  // A single long pair is noisy.
+  constexpr int kDecisiveLead = 5;
+  const int above = long_ratio > brief.high * kTolerance ? 1 : 0;
+  const int side = long_ratio < brief.low / kTolerance ? -1 : above;
+  if (disagreement == 0) {
+    disagreement = side;
+    if (side == 0) check = Check::passed;
+  } else if (side * disagreement > 0) {
+    disagreement += side;
+  } else {
+    disagreement -= disagreement > 0 ? 1 : -1;
+  }
+  if (std::abs(disagreement) < kDecisiveLead) return;
+  check = Check::started_over;
+  verdict = Verdict::inconclusive;
+  evidence = {};
+  pace = {kLongWindow, 2};
+  repetition = kLongWindow;
+}
+
 // A benchmark that a few full pairs leave undecided varies more between processes than within
 // one, so that more processes are worth more than more repetitions.
 bool Contender::wants_quick_pair(bool short_of_time) const {
-const std::size_t full_pairs_at_first = short_of_time ? 4 : 16;
+  const std::size_t full_pairs_at_first = short_of_time ? 4 : 16;
   constexpr std::size_t kFullPairEvery = 5;
   return overhead <= kCheapOverhead && pace.repetitions > kQuickRepetitions &&
          evidence.pairs() >= full_pairs_at_first && evidence.pairs() % kFullPairEvery != 0;
@@ -28,7 +54,8 @@ const std::size_t full_pairs_at_first = short_of_time ? 4 : 16;
 // Three pairs in four must be beyond the limit, with some slack for a disturbed one early on.
 void Contender::note_suspicion(double ratio, double limit) {
   const auto pairs = static_cast<double>(evidence.pairs() + rehearsal.pairs());
-  const auto beyond = static_cast<double>(evidence.pairs_above(limit) + rehearsal.pairs_above(limit));
+  const auto beyond =
+      static_cast<double>(evidence.pairs_above(limit) + rehearsal.pairs_above(limit));
   suspected_ratio = beyond >= 0.75 * pairs - 0.5 ? std::max(ratio, limit) : 0;
 }
 
@@ -52,6 +79,7 @@ void Contender::learn_pace(const BothSides<ProgramRun>& pair, double set_up) {
   pace = sampling_pace(rows, std::max(pace.window, longer), set_up);
   repetition = std::max(
       {pace.window, repetition_seconds(*rows[kOld], 0), repetition_seconds(*rows[kNew], 0)});
+  if (repetition > kLongWindow / 4 || sets_own_length(name)) check = Check::passed;
 }
 
 double Contender::pairs_to_go(SignTest& test, double limit) const {

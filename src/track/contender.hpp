@@ -19,6 +19,13 @@ struct Contender : Entrant {
   double suspected_ratio = 0;  // Its ratio so far if it looks slower, else 0.
   bool company_costs = false;  // Those that shared its process had set-ups of their own.
 
+  // A verdict from brief windows is checked with a long one, because costs that come rarely, or
+  // only at the start of a loop, weigh differently there. If the two keep disagreeing, the
+  // benchmark starts over with long windows.
+  enum class Check { due, passed, started_over };
+  Check check = Check::due;
+  int disagreement = 0;  // Positive if long windows say slower, negative if faster.
+
   // In seconds.
   double overhead = 0;         // What its rehearsal's process spent on other things than timing.
   double repetition = 0;       // One repetition.
@@ -29,12 +36,15 @@ struct Contender : Entrant {
 
   bool needs_rehearsal() const;
   bool needs_samples() const;
+  bool needs_check() const;
 
   // Whether its next pair should have only kQuickRepetitions.
-bool wants_quick_pair(bool short_of_time) const;
+  bool wants_quick_pair(bool short_of_time) const;
 
-// Updates `suspected_ratio`.
-void note_suspicion(double ratio, double limit);
+  // Updates `suspected_ratio`.
+  void note_suspicion(double ratio, double limit);
+
+  void note_check(const Estimate& brief, double long_ratio);
 
   // Null if the run has no row for it.
   const Measurement* row_in(const ProgramRun& run) const;

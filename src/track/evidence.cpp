@@ -20,7 +20,7 @@ constexpr std::array<Bet, 7> kBets = {
     {{0.999, 0.3}, {0.9, 0.2}, {0.8, 0.2}, {0.7, 0.15}, {0.62, 0.08}, {0.56, 0.05}, {0.52, 0.02}}};
 
 // The means rarely decide, so they get little of the error rate.
-constexpr double kShareOfMeans = 0.1;
+constexpr double kShareOfMeans = 0.05;
 
 // Under a hundredth of a clock cycle.
 constexpr double kNoTimeNs = 1e-3;
@@ -84,9 +84,9 @@ double SignTest::samples_needed(double share) const {
   return samples;
 }
 
-SuiteTests::SuiteTests(std::size_t benchmarks)
-    : fastest(kSuiteErrorRate * (1 - kShareOfMeans) / static_cast<double>(benchmarks)),
-      mean(kSuiteErrorRate * kShareOfMeans / static_cast<double>(benchmarks)) {}
+SuiteTests::SuiteTests(std::size_t benchmarks, double share)
+    : fastest(kSuiteErrorRate * share * (1 - kShareOfMeans) / static_cast<double>(benchmarks)),
+      mean(kSuiteErrorRate * share * kShareOfMeans / static_cast<double>(benchmarks)) {}
 
 void Evidence::Series::add(double old_ns, double new_ns) {
   old_times.push_back(old_ns);
@@ -128,7 +128,6 @@ std::pair<double, double> Evidence::old_and_new_ns(SuiteTests& tests) const {
 std::size_t Evidence::pairs_above(double ratio) const {
   const std::vector<double>& ratios = fastest_.ratios;
   return ratios.end() - std::upper_bound(ratios.begin(), ratios.end(), ratio);
-  
 }
 
 }  // namespace gradus::track

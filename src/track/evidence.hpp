@@ -43,9 +43,9 @@ class SignTest {
   std::vector<std::size_t> ranks_{0};
 };
 
-// The tests for one suite, which share out kSuiteErrorRate.
+// The tests for one suite, which divide `share` of kSuiteErrorRate between them.
 struct SuiteTests {
-  explicit SuiteTests(std::size_t benchmarks);
+  SuiteTests(std::size_t benchmarks, double share);
 
   SignTest fastest;
   SignTest mean;
@@ -66,10 +66,9 @@ class Evidence {
 
   std::size_t pairs_above(double ratio) const;
 
-// These need a pair.
+  // These need a pair.
   Estimate estimate(SuiteTests& tests) const;
   std::pair<double, double> old_and_new_ns(SuiteTests& tests) const;
-  
 
  private:
   struct Series {

@@ -16,11 +16,6 @@ bool name_has(const std::string& name, const char* part) {
   return name.find(part) != std::string::npos;
 }
 
-// Such a benchmark ignores the window that it is given.
-bool sets_own_length(const std::string& name) {
-  return name_has(name, "/min_time:") || name_has(name, "/iterations:");
-}
-
 double shortest_repetition(const Measurement& measurement) {
   const std::vector<double>& times = measurement.real_ns;
   return repetition_seconds(measurement,
@@ -36,6 +31,10 @@ double timed_seconds(const ProgramRun& run) {
 }
 
 }  // namespace
+
+bool sets_own_length(const std::string& name) {
+  return name_has(name, "/min_time:") || name_has(name, "/iterations:");
+}
 
 Pace rehearsal_pace(const std::string& name) {
   const bool threaded = name_has(name, "/threads:") && !name.ends_with("/threads:1");

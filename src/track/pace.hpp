@@ -15,9 +15,14 @@ inline constexpr double kBriefWindow = 0.0003;
 // Threads need this long to be all running at once.
 inline constexpr double kThreadedWindow = 0.005;
 
+// For checking that brief windows do not mislead.
+inline constexpr double kLongWindow = 0.015;
 inline constexpr int kQuickRepetitions = 3;
 // A process that takes more seconds than this to start and set up is worth sharing.
 inline constexpr double kCheapOverhead = 0.015;
+
+// Such a benchmark ignores the window that it is given.
+bool sets_own_length(const std::string& name);
 
 // For a benchmark's first pair, which is a rehearsal and not a sample.
 Pace rehearsal_pace(const std::string& name);

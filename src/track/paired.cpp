@@ -4,35 +4,29 @@
 #include <cmath>
 #include <random>
 
-#include "support/error.hpp"
 #include "track/pace.hpp"
+#include "track/pair_runner.hpp"
 #include "track/process.hpp"
 #include "track/schedule.hpp"
 
 namespace gradus::track {
 namespace {
 
-// Without --timeout, a hang is this many times what the benchmark is known to take.
-constexpr double kHangFactor = 5;
-constexpr double kShortestTimeout = 10;
-// Waiting for a hang is not charged to the budget, up to this much in all.
-constexpr double kLargestRefund = 30;
-
-double first_timeout(const PairedOptions& options) {
-  return options.timeout.value_or(std::max(1.5 * kShortestTimeout, options.budget / 2));
-}
+// Of the error rate, for benchmarks that start over with long windows.
+constexpr double kShareOfRestarts = 0.1;
 
 class PairedRun {
  public:
   PairedRun(const BothSides<Program*>& programs, const PairedOptions& options, const Lineup& lineup,
             const BothSides<Listing>& listings)
-      : programs_(programs),
+      : runner_(programs, options, listings[kOld].seconds + listings[kNew].seconds),
         options_(options),
-        tests_(lineup.suite_size),
+        tests_(lineup.suite_size, 1 - kShareOfRestarts),
+        restart_tests_(lineup.suite_size, kShareOfRestarts),
         random_(options.seed.value_or(std::random_device()())),
         start_up_(std::min(listings[kOld].start_up, listings[kNew].start_up)),
-        seconds_(listings[kOld].seconds + listings[kNew].seconds),
-        schedule_(start_up_, lineup.entrants.size(), options.budget, tests_.fastest.fewest_samples()) {
+        schedule_(start_up_, lineup.entrants.size(), options.budget,
+                  tests_.fastest.fewest_samples()) {
     for (const Entrant& entrant : lineup.entrants) {
       contenders_.push_back({entrant, rehearsal_pace(entrant.registered_name)});
     }
@@ -40,28 +34,23 @@ class PairedRun {
 
   void measure() {
     // The first rehearsal runs whatever the budget, to learn what budget is needed.
-    for (bool first = true; first || time_left() > 0; first = false) {
+    for (bool first = true; first || runner_.time_left() > 0; first = false) {
       report_progress();
       if (const Batch batch = schedule_.next_rehearsal(contenders_); !batch.empty()) {
         rehearse(batch);
-      } else if (const Batch next = schedule_.next_sample(contenders_, time_left());
+      } else if (const Batch next = schedule_.next_sample(contenders_, runner_.time_left());
                  !next.empty()) {
-        sample(next);
+        next.front()->needs_check() ? check(next) : sample(next);
       } else {
         break;
       }
     }
-    for (const SideIndex side : {kOld, kNew}) {
-      if (silent_[side].value_or(false)) {
-        fail("{} writes no results to --benchmark_out: is it a Google Benchmark program?",
-             programs_[side]->label());
-      }
-    }
+    runner_.require_results();
   }
 
   void conclude(Comparison& comparison) {
-    comparison.context = contexts_[kNew];
-    comparison.seconds = seconds_;
+    comparison.context = runner_.context(kNew);
+    comparison.seconds = runner_.seconds();
     if (!comparison.interrupted) comparison.budget_needed = budget_needed();
     for (const Contender& contender : contenders_) {
       if (contender.standing[kOld].kind != Standing::absent ||
@@ -73,103 +62,38 @@ class PairedRun {
   }
 
  private:
-  using Pair = BothSides<ProgramRun>;
-
-  double time_left() const {
-    return options_.budget + std::min(refund_, kLargestRefund) - seconds_;
-  }
   double limit() const { return 1 + options_.threshold_percent / 100; }
+
+  Verdict decide(const Estimate& estimate) const {
+    return options_.decide ? options_.decide(estimate)
+                           : judge(estimate, options_.threshold_percent);
+  }
+
+  SideIndex random_side() { return random_() % 2 == 0 ? kOld : kNew; }
+
+  SuiteTests& tests_for(const Contender& contender) {
+    return contender.check == Contender::Check::started_over ? restart_tests_ : tests_;
+  }
 
   void report_progress() const {
     if (!options_.on_progress) return;
     const std::size_t settled = std::count_if(
         contenders_.begin(), contenders_.end(),
         [](const Contender& one) { return !one.needs_rehearsal() && !one.needs_samples(); });
-    options_.on_progress({seconds_, settled, contenders_.size()});
-  }
-
-  double timeout_for(const Batch& batch) const {
-    double timeout = options_.timeout.value_or(kShortestTimeout);
-    for (const Contender* contender : batch) {
-      if (options_.timeout) break;
-      timeout = std::max(timeout, contender->longest_process > 0
-                                      ? kHangFactor * contender->longest_process
-                                      : first_timeout(options_));
-    }
-    return timeout;
-  }
-
-  ProgramRun run_side(Batch batch, SideIndex side, const Pace& pace) {
-    std::erase_if(batch, [&](const Contender* one) { return !one->standing[side].runnable(); });
-    if (batch.empty()) return {};
-    RunRequest request{.pace = pace, .timeout = timeout_for(batch)};
-    if (batch.size() > 1) request.time_left = time_left();
-    for (const Contender* contender : batch) request.names.push_back(contender->registered_name);
-
-    ProgramRun run = programs_[side]->run(request);
-    seconds_ += run.seconds;
-    if (run.hung) refund_ += request.timeout;
-    if (!run.results.benchmarks.empty() && contexts_[side].empty()) {
-      contexts_[side] = run.results.context;
-    }
-    if (batch.front()->standing[1 - side].kind != Standing::absent) {
-      silent_[side] = silent_[side].value_or(true) && run.results.benchmarks.empty() &&
-                      run.fault.empty() && !run.out_of_time;
-    }
-    note_standings(batch, side, run, options_.clock);
-    for (Contender* contender : batch) {
-      if (contender->row_in(run) == nullptr) continue;
-      contender->longest_process = std::max(contender->longest_process, run.seconds);
-    }
-    return run;
-  }
-
-  // Returns the benchmarks that both processes timed.
-  Batch run_pair(Batch batch, const Pace& pace, SideIndex first, Pair& pair) {
-    const auto second = static_cast<SideIndex>(1 - first);
-    pair[first] = run_side(batch, first, pace);
-    if (!pair[first].out_of_time) pair[second] = run_side(batch, second, pace);
-
-    const double seconds = pair[kOld].seconds + pair[kNew].seconds;
-    const std::size_t finished =
-        std::clamp<std::size_t>(pair[first].results.benchmarks.size(), 1, batch.size());
-    for (Contender* contender : batch) {
-      if (pair[kOld].hung || pair[kNew].hung) break;
-      contender->last_pair = seconds;
-      contender->share_of_pair =
-          seconds * (pair[first].out_of_time ? 2 : 1) / static_cast<double>(finished);
-      contender->spent += contender->share_of_pair;
-    }
-    std::erase_if(batch, [&](const Contender* one) {
-      return !one->timed_on_both() || !one->row_in(pair[kOld]) || !one->row_in(pair[kNew]);
-    });
-    return batch;
-  }
-
-  void add_pair(Evidence& evidence, const Contender& contender, const Pair& pair,
-                bool quick) const {
-    BothSides<std::vector<double>> times;
-    for (const SideIndex side : {kOld, kNew}) {
-      const Measurement& row = *contender.row_in(pair[side]);
-      const double factor =
-          thread_factors(contexts_[kOld], contexts_[kNew], row.threads, options_.clock)[side];
-      times[side] = row.times(options_.clock);
-      for (double& time : times[side]) time *= factor;
-    }
-    evidence.add(times[kOld], times[kNew], quick);
+    options_.on_progress({runner_.seconds(), settled, contenders_.size()});
   }
 
   // The old side goes first, so that its time tells a hang of the new side from a slow benchmark.
   // That order is not random, which is why a rehearsal is no sample.
   void rehearse(const Batch& batch) {
     Pair pair;
-    const Batch timed = run_pair(batch, pace_of(batch), kOld, pair);
+    const Batch timed = runner_.run_pair(batch, pace_of(batch), kOld, pair);
     if (timed.empty()) return;
     const double overhead = overhead_of(pair);
     schedule_.note_rehearsal(batch.size(), pair[kOld].seconds, overhead);
     const double set_up = std::max(0.0, overhead - start_up_) / static_cast<double>(batch.size());
     for (Contender* contender : timed) {
-      add_pair(contender->rehearsal, *contender, pair, false);
+      runner_.add_pair(contender->rehearsal, *contender, pair, false);
       contender->note_suspicion(contender->rehearsal.estimate(tests_).ratio, limit());
       contender->overhead = overhead;
       contender->learn_pace(pair, set_up);
@@ -181,13 +105,24 @@ class PairedRun {
     Pace pace = pace_of(batch);
     if (quick) pace.repetitions = kQuickRepetitions;
     Pair pair;
-    for (Contender* contender : run_pair(batch, pace, random_() % 2 == 0 ? kOld : kNew, pair)) {
-      add_pair(contender->evidence, *contender, pair, quick);
-      const Estimate estimate = contender->evidence.estimate(tests_);
-      contender->verdict =
-          options_.decide ? options_.decide(estimate) : judge(estimate, options_.threshold_percent);
+    for (Contender* contender : runner_.run_pair(batch, pace, random_side(), pair)) {
+      runner_.add_pair(contender->evidence, *contender, pair, quick);
+      const Estimate estimate = contender->evidence.estimate(tests_for(*contender));
+      contender->verdict = decide(estimate);
       contender->note_suspicion(estimate.ratio, limit());
       if (batch.size() > 1) contender->company_costs = overhead_of(pair) > 3 * contender->overhead;
+    }
+  }
+
+  void check(const Batch& batch) {
+    Pair pair;
+    for (Contender* contender : runner_.run_pair(batch, {kLongWindow, 1}, random_side(), pair)) {
+      Evidence long_pair;
+      runner_.add_pair(long_pair, *contender, pair, false);
+      const Estimate brief = contender->evidence.estimate(tests_);
+      const double ratio = long_pair.estimate(tests_).ratio;
+      const bool same_verdict = decide({ratio, ratio, ratio}) == contender->verdict;
+      contender->note_check(brief, same_verdict ? brief.ratio : ratio);
     }
   }
 
@@ -205,7 +140,7 @@ class PairedRun {
           contender.share_of_pair > 0 ? contender.share_of_pair : known_cost / std::max(1.0, known);
       more += cost * contender.pairs_to_go(tests_.fastest, limit());
     }
-    return more > 0 ? std::optional(std::ceil(std::max(seconds_, options_.budget) + more))
+    return more > 0 ? std::optional(std::ceil(std::max(runner_.seconds(), options_.budget) + more))
                     : std::nullopt;
   }
 
@@ -215,26 +150,23 @@ class PairedRun {
     }
     const std::size_t pairs = contender.evidence.pairs();
     const Evidence& evidence = pairs > 0 ? contender.evidence : contender.rehearsal;
-    const auto [old_ns, new_ns] = evidence.old_and_new_ns(tests_);
+    const auto [old_ns, new_ns] = evidence.old_and_new_ns(tests_for(contender));
     return {.name = contender.name,
             .verdict = contender.verdict,
-            .estimate = evidence.estimate(tests_),
+            .estimate = evidence.estimate(tests_for(contender)),
             .old_ns = old_ns,
             .new_ns = new_ns,
             .pairs = pairs};
   }
 
-  BothSides<Program*> programs_;
+  PairRunner runner_;
   const PairedOptions& options_;
   SuiteTests tests_;
+  SuiteTests restart_tests_;
   std::mt19937 random_;
   double start_up_;
-  double seconds_;
-  double refund_ = 0;
   Schedule schedule_;
   std::vector<Contender> contenders_;
-  BothSides<Json::Value> contexts_{Json::objectValue, Json::objectValue};
-  BothSides<std::optional<bool>> silent_;  // No process of this side has given any result.
 };
 
 }  // namespace

@@ -46,7 +46,8 @@ bool windows_mix(const Contender& one, const Contender& other) {
 
 // A like overhead suggests a common cause, such as data that the first of them to run makes.
 bool may_join(const Contender& leader, const Contender& other) {
-  return other.needs_samples() && windows_mix(leader, other) &&
+  const bool same_errand = leader.needs_check() ? other.needs_check() : other.needs_samples();
+  return same_errand && windows_mix(leader, other) &&
          other.overhead > std::max(kCheapOverhead, leader.overhead / 4) &&
          other.overhead < leader.overhead * 4 && other.repetition < leader.overhead;
 }
@@ -68,7 +69,8 @@ Schedule::Schedule(double start_up, std::size_t benchmarks, double budget, std::
   const double starts = 2 * start_up * static_cast<double>(benchmarks);
   const double for_budget = starts / (kShareForRehearsalStarts * budget);
   const double for_start_up = start_up > kCheapOverhead ? 2 * start_up / kRehearsalSeconds : 1;
-  smallest_rehearsal_ = static_cast<std::size_t>(std::clamp(for_budget, 1.0, double{kLargestBatch}));
+  smallest_rehearsal_ =
+      static_cast<std::size_t>(std::clamp(for_budget, 1.0, double{kLargestBatch}));
   rehearsal_size_ = std::max(smallest_rehearsal_, static_cast<std::size_t>(for_start_up));
 }
 
@@ -94,17 +96,23 @@ void Schedule::note_rehearsal(std::size_t benchmarks, double seconds, double ove
 
 Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left) const {
   const auto claim = [&](const Contender& one) {
+    if (one.needs_check()) {
+      // Checks wait for the end where they would cost other benchmarks their verdicts.
+      return std::pair(short_of_time_ || one.overhead > kCheapOverhead ? 1.0 : -1.0, one.spent);
+    }
     const std::size_t to_go = fewest_pairs_ - std::min(fewest_pairs_, one.evidence.pairs());
     const bool in_reach = static_cast<double>(to_go) * one.share_of_pair < time_left;
     return std::pair(in_reach ? -one.suspected_ratio : 0, one.spent);
   };
   Contender* leader = nullptr;
   for (Contender& contender : contenders) {
-    if (!contender.needs_samples() || contender.last_pair > time_left) continue;
+    if (!contender.needs_samples() && !contender.needs_check()) continue;
+    if (contender.last_pair > time_left) continue;
     if (leader == nullptr || claim(contender) < claim(*leader)) leader = &contender;
   }
   if (leader == nullptr) return {};
-  if (leader->overhead <= kCheapOverhead || (leader->suspected_ratio > 0 && leader->company_costs)) {
+  if (leader->overhead <= kCheapOverhead ||
+      (leader->suspected_ratio > 0 && leader->company_costs)) {
     return {leader};
   }
 
@@ -119,10 +127,13 @@ Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left
   });
   BatchBuilder builder;
   builder.add(*leader);
-  double timed = leader->repetition * leader->pace.repetitions;
+  const auto seconds_of = [](const Contender* one) {
+    return one->needs_check() ? kLongWindow : one->repetition * one->pace.repetitions;
+  };
+  double timed = seconds_of(leader);
   for (Contender* other : others) {
     if (timed > 3 * leader->overhead || !builder.add(*other)) break;
-    timed += other->repetition * other->pace.repetitions;
+    timed += seconds_of(other);
   }
   return builder.take();
 }

@@ -39,7 +39,8 @@ TEST_F(CompareFiles, TheThresholdIsWideUnlessGiven) {
 TEST_F(CompareFiles, OnlyOtherHardwareIsRefused) {
   const auto on = [](const char* context) { return results(row("a", 1), context); };
   const std::string before = on(R"("num_cpus": 4, "host_name": "a", "mhz_per_cpu": 2000)");
-  EXPECT_EQ(compare(before, on(R"("num_cpus": 4, "host_name": "b", "mhz_per_cpu": 900)")).status, 0);
+  EXPECT_EQ(compare(before, on(R"("num_cpus": 4, "host_name": "b", "mhz_per_cpu": 900)")).status,
+            0);
   const Outcome refused = compare(before, on(R"("num_cpus": 8)"));
   EXPECT_EQ(refused.status, 2);
   EXPECT_THAT(refused.err, HasSubstr("num_cpus: 4 against 8"));
@@ -87,7 +88,8 @@ TEST_F(CompareFiles, ShardsCoverTheSuiteOnce) {
   for (int i = 1; i < 30; ++i) rows += "," + row(std::to_string(i), 1);
   Verdicts all;
   for (const char* shard : {"1/3", "2/3", "3/3"}) {
-    Verdicts part = verdicts_of(compare(results(rows), results(rows), {"--json", "--shard", shard}));
+    Verdicts part =
+        verdicts_of(compare(results(rows), results(rows), {"--json", "--shard", shard}));
     EXPECT_FALSE(part.empty());
     all.merge(part);
     EXPECT_TRUE(part.empty()) << "in two shards";
@@ -96,9 +98,9 @@ TEST_F(CompareFiles, ShardsCoverTheSuiteOnce) {
 }
 
 TEST_F(CompareFiles, WritesEveryViewAtOnce) {
-  const Outcome outcome = compare(results(row("a", 1)), results(row("a", 2)),
-                                  {"--json-out", scratch / "j", "--markdown-out", scratch / "m",
-                                   "--junit-out", scratch / "x"});
+  const Outcome outcome = compare(
+      results(row("a", 1)), results(row("a", 2)),
+      {"--json-out", scratch / "j", "--markdown-out", scratch / "m", "--junit-out", scratch / "x"});
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.out, HasSubstr("1 slower"));
   EXPECT_EQ(verdicts_of({.out = scratch.read("j")})["a"], "slower");

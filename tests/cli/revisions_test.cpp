@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "helpers/git_shell.hpp"
 #include "helpers/subject.hpp"
 
 namespace gradus::testing {
@@ -8,18 +9,11 @@ namespace gradus::testing {
 using ::testing::HasSubstr;
 
 // A repository whose build turns the file "source" into the program "bench".
-class Revisions : public ::testing::Test {
+class Revisions : public GitShell {
  protected:
-  Revisions() { shell("git init -q -b main"); }
+  Revisions() { sh("git init -q repo"); }
 
-  std::string shell(const std::string& script) const {
-    const Outcome outcome = run_shell(fmt::format(
-        "set -e; mkdir -p {0}; cd {0}; export GIT_CONFIG_GLOBAL=/dev/null GIT_AUTHOR_NAME=test "
-        "GIT_COMMITTER_NAME=test EMAIL=test@example.com\n{1}",
-        shell_quoted(scratch / "repo"), script));
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return outcome.out;
-  }
+  std::string shell(const std::string& script) const { return sh("cd repo\n" + script); }
 
   void edit(double microseconds) const {
     scratch.write("repo/source", subject_script(fmt::format("run {} work", microseconds)));
@@ -28,8 +22,10 @@ class Revisions : public ::testing::Test {
   // A time of 0 does not build.
   std::string commit(double microseconds) {
     edit(microseconds);
-    return shell(fmt::format("git add -A; git commit -q --allow-empty -m 'Step {}'\n"
-                             "git rev-parse HEAD", ++commits)).substr(0, 40);
+    return shell(
+        fmt::format("git add -A; git commit -q --allow-empty -m 'Step {}'\n"
+                    "git rev-parse HEAD",
+                    ++commits));
   }
 
   Outcome gradus(std::vector<std::string> words, const std::string& first_step = "true") const {
@@ -47,7 +43,6 @@ class Revisions : public ::testing::Test {
     return std::distance(std::filesystem::directory_iterator(scratch / "cache"), {});
   }
 
-  Scratch scratch;
   int commits = 0;
 };
 

@@ -26,9 +26,22 @@ TEST(SignTest, TheExactChanceOfEverMissingTheMedianIsWithinTheRate) {
 }
 
 TEST(SignTest, AClearCaseTakesFewPairs) {
-  EXPECT_EQ(SuiteTests(1).fastest.fewest_samples(), 10);
-  EXPECT_EQ(SuiteTests(12).fastest.fewest_samples(), 13);
-  EXPECT_EQ(SuiteTests(500).fastest.fewest_samples(), 19);
+  EXPECT_EQ(SuiteTests(1, 0.9).fastest.fewest_samples(), 10);
+  EXPECT_EQ(SuiteTests(12, 0.9).fastest.fewest_samples(), 13);
+  EXPECT_EQ(SuiteTests(500, 0.9).fastest.fewest_samples(), 19);
+}
+
+TEST(Evidence, SeesWorkThatTheFastestRepetitionLacks) {
+  SuiteTests tests(1, 1);
+  Evidence evidence;
+  const std::vector<double> steady = {100, 100, 100};
+  const std::vector<double> with_a_flush = {100, 100, 140};
+  while (evidence.pairs() < 20) {
+    evidence.add(steady, with_a_flush);
+    EXPECT_NE(judge(evidence.estimate(tests), 2), Verdict::same);
+  }
+  EXPECT_EQ(judge(evidence.estimate(tests), 2), Verdict::slower);
+  EXPECT_DOUBLE_EQ(evidence.estimate(tests).ratio, 1.2);
 }
 
 TEST(Verdict, NeedsTheWholeInterval) {

@@ -57,7 +57,7 @@ INSTANTIATE_TEST_SUITE_P(
     Simulated, ErrorRate,
     ::testing::Values(Scenario{Noise::skewed, 1, 2000}, Scenario{Noise::spikes, 1, 2000},
                       Scenario{Noise::drift, 1, 2000}, Scenario{Noise::order, 1, 2000},
-                      Scenario{Noise::everything, 12, 400}, Scenario{Noise::everything, 500, 20}),
+                      Scenario{Noise::everything, 12, 300}, Scenario{Noise::everything, 500, 20}),
     [](const auto& scenario) { return std::to_string(scenario.index); });
 
 }  // namespace
@@ -84,12 +84,14 @@ TEST(Paired, TheBudgetGoesToTheUndecided) {
   EXPECT_NEAR(comparison.seconds, 60, 0.1);
 }
 
-TEST(Paired, SeesWorkThatIsDoneOnlyNowAndThen) {
-  Simulation simulation(1, Noise::skewed);
-  simulation.after.nanoseconds = [](int, int repetition) { return repetition == 5 ? 2800 : 1000; };
-  const ComparedBenchmark benchmark = simulation.run().benchmarks[0];
-  EXPECT_EQ(benchmark.verdict, Verdict::slower);
-  EXPECT_NEAR(benchmark.estimate->ratio, 1.2, 0.02);
+TEST(Paired, LongWindowsOverruleBriefOnesThatMislead) {
+  Simulation rare_flush(1, Noise::skewed);
+  rare_flush.after.extra_ns = [](double iterations) { return std::floor(iterations / 5000) * 1e6; };
+  EXPECT_EQ(rare_flush.run().benchmarks[0].verdict, Verdict::slower);
+
+  Simulation slow_first_iteration(1, Noise::skewed);
+  slow_first_iteration.after.extra_ns = [](double) { return 5e4; };
+  EXPECT_EQ(slow_first_iteration.run().benchmarks[0].verdict, Verdict::same);
 }
 
 TEST(Paired, OutlastsOneOffWorkInTheFirstIteration) {

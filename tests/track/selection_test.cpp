@@ -20,16 +20,12 @@ TEST(Filter, IsTextIfANameHoldsItAndElseAnExpression) {
 TEST(Filter, AnExactFilterPicksItsNameAlone) {
   const auto any_name = rc::gen::nonEmpty(
       rc::gen::container<std::string>(rc::gen::elementOf(std::string(R"(ab.[]\()*+?{}|^$-1,)"))));
-  rc::detail::TestParams seeded;
-  seeded.seed = 1;
-  const auto result = rc::detail::checkTestable(
-      [&] {
-        const std::string name = *any_name;
-        RC_ASSERT(apply_filter(exact_filter({name}), {name, name + 'a', "x"}) ==
-                  (std::vector{true, false, false}));
-      },
-      {}, seeded);
-  EXPECT_TRUE(result.is<rc::detail::SuccessResult>());
+  for (std::uint64_t seed = 0; seed < 500; ++seed) {
+    const std::string name = any_name(rc::Random(seed), 12).value();
+    EXPECT_EQ(apply_filter(exact_filter({name}), {name, name + 'a', "x"}),
+              (std::vector{true, false, false}))
+        << name;
+  }
 }
 
 // Shards recorded by different releases must agree.

@@ -57,7 +57,8 @@ struct SimulatedProgram : Program {
       const int index = std::stoi(name);
       row.iterations = std::ceil(request.pace.window / (nanoseconds(index, 0) * 1e-9));
       for (int repetition = 0; repetition < request.pace.repetitions; ++repetition) {
-        row.real_ns.push_back(nanoseconds(index, repetition) * luck);
+        row.real_ns.push_back(nanoseconds(index, repetition) * luck +
+                              extra_ns(row.iterations) / row.iterations);
         run.seconds += row.iterations * nanoseconds(index, repetition) * 1e-9;
       }
       run.seconds += own_set_up;
@@ -70,6 +71,7 @@ struct SimulatedProgram : Program {
   SimulatedMachine& machine;
   int count;
   std::function<double(int benchmark, int repetition)> nanoseconds = [](int, int) { return 1e3; };
+  std::function<double(double iterations)> extra_ns = [](double) { return 0.0; };  // A loop.
   double start_up = 0.002;
   double shared_set_up = 0;  // Once a process, but not when listing.
   double own_set_up = 0;     // For each benchmark.
