@@ -17,6 +17,7 @@ function(gradus_add_tests folder)
 endfunction()
 
 gradus_add_tests(kernels gradus_check)
+gradus_add_tests(fit gradus::gradus)
 
 if(GRADUS_BUILD_TOOLS)
   find_package(rapidcheck REQUIRED)

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <gradus/activation.hpp>
+#include <gradus/fit.hpp>
 #include <gradus/gradient.hpp>
 #include <gradus/samples.hpp>
 
@@ -32,6 +33,9 @@ class Perceptron {
   std::vector<T> gradient(const Samples<T>& samples) const;
   // The loss's derivative by weight `index`; 0 is the bias.
   T partial_derivative(const Samples<T>& samples, std::size_t index) const;
+
+  // Full-batch gradient descent from the present weights. Throws Divergence.
+  FitResult fit(const Samples<T>& samples, const FitOptions<T>& options = {});
 
  private:
   Activation activation_;

@@ -14,6 +14,8 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", GRADUS_VERSION);
   app.require_subcommand(1);
   gradus::ExitStatus status = gradus::kFine;
+  add_train(app, status);
+  add_predict(app, status);
   add_compare(app, status);
   add_bisect(app, status);
   add_record(app, status);

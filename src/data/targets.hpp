@@ -21,8 +21,8 @@ struct Class {
 struct Classes {
   Class negative, positive;
 
-  const Class& nearest(double output) const {
-    return output >= negative.target / 2 + positive.target / 2 ? positive : negative;
+  bool is_positive(double output) const {
+    return output >= negative.target / 2 + positive.target / 2;
   }
   bool operator==(const Classes&) const = default;
 };

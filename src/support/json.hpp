@@ -3,6 +3,7 @@
 #include <json/value.h>
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -12,6 +13,13 @@ namespace gradus {
 Json::Value parse_json(std::string_view text, std::string_view source);
 
 Json::Value read_json(const std::filesystem::path& path);
+
+template <class Values, class ToJson = std::identity>
+Json::Value json_array(const Values& values, ToJson to_json = {}) {
+  Json::Value array(Json::arrayValue);
+  for (const auto& value : values) array.append(to_json(value));
+  return array;
+}
 
 enum class JsonLayout { indented, one_line };
 

@@ -1,9 +1,9 @@
 #include <fmt/format.h>
-#include <rapidcheck.h>
 
 #include <cmath>
 
 #include "data/tables.hpp"
+#include "helpers/properties.hpp"
 
 namespace gradus::testing {
 namespace {
@@ -112,7 +112,7 @@ TEST(Delimited, LinesAreCountedAcrossBlocksAndThreads) {
 }
 
 TEST(Delimited, AnyTableReadsBackExactlyInBlocksOfAnySize) {
-  EXPECT_TRUE(rc::check([] {
+  EXPECT_TRUE(holds([] {
     const auto columns = *rc::gen::inRange<std::size_t>(2, 7);
     const auto finite = rc::gen::suchThat<double>([](double x) { return std::isfinite(x); });
     Rows rows = *rc::gen::container<Rows>(*rc::gen::inRange<std::size_t>(3, 30),

@@ -1,0 +1,128 @@
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <memory>
+
+#include "cli/commands.hpp"
+#include "data/command_line.hpp"
+#include "data/training.hpp"
+#include "report/training_progress.hpp"
+#include "report/training_views.hpp"
+#include "support/files.hpp"
+#include "support/json.hpp"
+
+namespace gradus::cli {
+namespace {
+
+struct TrainFlags {
+  std::string file, model;
+  std::string activation = "logit", type = "double", scale = "standard";
+  bool json = false, trace = false;
+  data::TrainOptions options;
+};
+
+// Before the work, so that none is lost.
+void check_train_flags(const TrainFlags& flags) {
+  namespace fs = std::filesystem;
+  const std::optional<double> rate = flags.options.learning_rate;
+  if (rate && !(*rate > 0 && std::isfinite(*rate))) fail("--learning-rate must be above 0");
+  if (!(flags.options.holdout >= 0 && flags.options.holdout < 1)) {
+    fail("--holdout is a share of the rows, such as 0.2");
+  }
+  if (flags.model.empty()) return;
+  std::error_code absent;
+  if (fs::equivalent(flags.file == "-" ? "/dev/stdin" : flags.file, flags.model, absent)) {
+    fail("-o {} would overwrite the data; name another file", flags.model);
+  }
+  if (!fs::is_directory(fs::absolute(flags.model).parent_path())) {
+    fail("cannot write {}: its folder does not exist", flags.model);
+  }
+}
+
+void train_and_report(const TrainFlags& flags) {
+  data::TrainOptions options = flags.options;
+  options.activation = activation_named(flags.activation);
+  options.in_float = flags.type == "float";
+  options.standardise = flags.scale == "standard";
+  report::TrainingProgress progress(options.epochs);
+  options.on_epoch = [&](std::size_t epoch, double loss) { progress.note(epoch, loss); };
+  Json::Value path(Json::arrayValue);
+  std::size_t epoch = 0;
+  if (flags.trace) {
+    options.on_weights = [&](std::span<const double> weights) {
+      if (flags.json) {
+        path.append(json_array(weights));
+      } else {
+        progress.erase();
+        fmt::print("epoch {}: {}\n", ++epoch, fmt::join(weights, " "));
+      }
+    };
+  }
+  data::Input input(flags.file);
+  const data::Training training = data::train(input, options);
+  progress.erase();
+
+  fmt::print(flags.json ? stderr : stdout, "{}", report::training_data_text(training));
+  if (flags.json) {
+    Json::Value json = report::training_json(training);
+    if (flags.trace) json["weights_after_each_epoch"] = std::move(path);
+    fmt::print("{}", to_json_text(json));
+  } else {
+    fmt::print("{}", report::training_result_text(training, options, progress.losses()));
+  }
+  const std::string warning = report::training_warning(training);
+  if (!warning.empty()) fmt::print(stderr, "gradus: {}\n", warning);
+  if (!flags.model.empty()) write_atomically(flags.model, data::model_text(training.model));
+}
+
+ExitStatus run_train(const TrainFlags& flags) {
+  check_train_flags(flags);
+  try {
+    train_and_report(flags);
+    return kFine;
+  } catch (const Divergence& divergence) {
+    fmt::print(stderr, "gradus: {}. {}. No model was saved.\n", divergence.what(),
+               flags.options.learning_rate
+                   ? "Lower --learning-rate, or leave it out to have the steps picked"
+                   : "Rescale the values that are extreme");
+    return kFinding;
+  }
+}
+
+}  // namespace
+
+void add_train(CLI::App& app, ExitStatus& status) {
+  const auto flags = std::make_shared<TrainFlags>();
+  data::TrainOptions& options = flags->options;
+  CLI::App& train = *app.add_subcommand("train", "Fit a perceptron to a table");
+  train.footer("Example:\n  gradus train patients.csv --target outcome --drop id -o model.json");
+  train.add_option("FILE", flags->file, "Delimited text, .npy or LIBSVM text; - is standard input")
+      ->required();
+  train.add_option("-o,--output", flags->model, "Save the model")->type_name("MODEL");
+  train.add_option("--activation", flags->activation, "logit, tanh, relu, linear or step (logit)")
+      ->type_name("NAME");
+  data::add_data_options(train, options.data);
+  train.add_option("--scale", flags->scale, "What the learning rate applies to (standard)")
+      ->check(CLI::IsMember({"standard", "none"}));
+  train.add_option_function<double>(
+      "--learning-rate", [&options](double rate) { options.learning_rate = rate; },
+      "Take plain steps of this size (picks its own)");
+  train
+      .add_option_function<std::size_t>(
+          "--epochs", [&options](std::size_t epochs) { options.epochs = epochs; },
+          fmt::format("Run this many (until converged, at most {})", kEpochCap))
+      ->transform(data::whole_number());
+  train.add_option("--type", flags->type, "The precision to train in (double)")
+      ->check(CLI::IsMember({"float", "double"}));
+  train
+      .add_option("--holdout", options.holdout,
+                  "Score this share of the rows, and learn from the rest")
+      ->type_name("SHARE");
+  train.add_option("--seed", options.seed, "Picks the rows to hold out (0)")
+      ->transform(data::whole_number());
+  train.add_flag("--trace", flags->trace, "Print the weights after each epoch");
+  train.add_flag("--json", flags->json, "Print the result as JSON");
+  train.callback([flags, &status] { status = run_train(*flags); });
+}
+
+}  // namespace gradus::cli

@@ -1,0 +1,105 @@
+// The steps of a fit that has no learning rate.
+//
+// The squared error of a sigmoid is not convex. On two classes a search can end with huge weights
+// and a few rows so far on their wrong side that they have no gradient, although a plane separates
+// them all. It then starts again on the cross-entropy, which finds that plane if there is one,
+// and goes on from there on the squared error. The best weights seen are kept throughout.
+#pragma once
+
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "core/fit_cross_entropy.hpp"
+#include "core/fit_folding.hpp"
+#include "core/fit_search.hpp"
+
+namespace gradus::core {
+
+template <class T>
+bool targets_are_two_ends(const Samples<T>& samples, Activation activation) {
+  if (activation == Activation::linear || activation == Activation::relu) return false;
+  const T low = activation == Activation::tanh ? -1 : 0;
+  bool all = true;
+  for (std::size_t row = 0; row < samples.rows() && all; ++row) {
+    all = (samples.target(row) - low) * (samples.target(row) - 1) == 0;
+  }
+  return all;
+}
+
+template <class T>
+class OwnSteps {
+ public:
+  // Every output is within 0.01 of its end. These steps get there in a few more epochs.
+  static constexpr double kSquaredErrorOnceSeparated = 1e-4;
+
+  OwnSteps(Gradient<T>& kernel, const Samples<T>& samples, const Scales& scales,
+           Activation activation, const std::vector<T>& start, int threads)
+      : kernel_(kernel),
+        samples_(samples),
+        activation_(activation),
+        threads_(threads),
+        folding_(scales),
+        search_(scales.weights_to_standard<T>(start), activation, kEpsilon) {
+    loss_ = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
+    weights_ = folding_.own_weights();
+    search_.judge(loss_);
+  }
+
+  // A trial that is no better leaves the weights where they were.
+  bool step(std::size_t epoch) {
+    if (convex_) {
+      search_.judge(folding_.call(*convex_, search_.trial(), search_.trial_gradient()));
+      if (convex_->squared_loss() < loss_) keep(convex_->squared_loss());
+      if (search_.has_settled() || epoch == restarted_at_ + kMostConvexEpochs) {
+        convex_.reset();
+        search_ = Search(search_.position(), activation_, kEpsilon);
+      }
+      return true;
+    }
+    const double loss = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
+    const bool was_settled = search_.has_settled();
+    if (search_.judge(loss) && (restarted_at_ == 0 || loss < loss_)) keep(loss);
+    if (search_.has_settled() && !was_settled && restarted_at_ == 0 && may_be_stuck()) {
+      restarted_at_ = epoch;
+      convex_.emplace(samples_, activation_, threads_);
+      search_ = Search(std::vector<double>(weights_.size()), Activation::linear, kEpsilon);
+    }
+    return true;
+  }
+
+  double loss() const { return loss_; }
+  bool has_settled() const { return search_.has_settled(); }
+  std::span<const T> weights() const { return weights_; }
+
+ private:
+  static constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
+  static constexpr std::size_t kMostConvexEpochs = 1000;
+
+  void keep(double loss) {
+    loss_ = loss;
+    weights_ = folding_.own_weights();
+  }
+
+  bool may_be_stuck() const {
+    constexpr double kSaturatingWeights = 20;  // A typical row is then within 1e-8 of an end.
+    const std::vector<double>& weights = search_.position();
+    return 2 * loss_ * static_cast<double>(samples_.rows()) > kSquaredErrorOnceSeparated &&
+           inner_product(weights, weights) > kSaturatingWeights * kSaturatingWeights &&
+           targets_are_two_ends(samples_, activation_);
+  }
+
+  Gradient<T>& kernel_;
+  const Samples<T>& samples_;
+  Activation activation_;
+  int threads_;
+  Folding<T> folding_;
+  Search search_;
+  std::optional<CrossEntropy<T>> convex_;  // While the search is on it.
+  std::size_t restarted_at_ = 0;
+  std::vector<T> weights_;
+  double loss_ = 0;
+};
+
+}  // namespace gradus::core

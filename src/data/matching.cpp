@@ -1,0 +1,167 @@
+#include "data/matching.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "data/cells.hpp"
+#include "support/error.hpp"
+
+namespace gradus::data {
+namespace {
+
+using Indices = std::vector<std::size_t>;
+using ColumnsByName = std::map<std::string, Indices>;
+
+ColumnsByName by_name(const Columns& columns, const Indices& among, bool in_lower_case) {
+  ColumnsByName found;
+  for (const std::size_t column : among) {
+    const std::string& name = columns.names[column];
+    found[in_lower_case ? lower_case(name) : name].push_back(column);
+  }
+  return found;
+}
+
+Indices all_but_row_names(const Columns& columns) {
+  Indices all;
+  for (std::size_t column = columns.row_names ? 1 : 0; column < columns.count; ++column) {
+    all.push_back(column);
+  }
+  return all;
+}
+
+// Columns that share a name are paired in order, if both files have equally many.
+Selection match_names(const Model& model, const Columns& columns, const Indices& offered,
+                      std::string_view source) {
+  const Indices trained = all_but_row_names(model.columns);
+  ColumnsByName ours[]{by_name(model.columns, trained, false),
+                       by_name(model.columns, trained, true)};
+  ColumnsByName theirs[]{by_name(columns, offered, false), by_name(columns, offered, true)};
+  Selection selection;
+  std::vector<std::string> lacking;
+  for (const std::size_t feature : model.features()) {
+    const std::string& name = model.columns.names[feature];
+    const bool any_case = !theirs[0].contains(name);
+    const Indices& wanted = ours[any_case][any_case ? lower_case(name) : name];
+    const Indices& found = theirs[any_case][any_case ? lower_case(name) : name];
+    if (found.size() == wanted.size()) {
+      selection.features.push_back(
+          found[std::ranges::lower_bound(wanted, feature) - wanted.begin()]);
+    } else if (found.size() > wanted.size()) {
+      fail("{} has {} columns named {}; leave out the wrong one by its position, with --drop",
+           source, found.size(), in_quotes(name));
+    } else {
+      lacking.push_back(in_quotes(name));
+    }
+  }
+  if (lacking.empty()) return selection;
+  fail(
+      "{} has no column {}, which the model needs; add or rename it, or pass the header with "
+      "--skip-rows to go by position",
+      source, short_list(lacking.size(), [&](std::size_t at) { return lacking[at]; }));
+}
+
+// The file may be laid out like the one that was trained on, less its target, its dropped columns
+// or its row names. These are the ways that have the right number of columns.
+std::vector<Selection> ways_by_position(const Model& model, const Indices& offered) {
+  std::vector<Selection> ways;
+  const Indices features = model.features();
+  for (int parts = 0; parts < 8; ++parts) {
+    const bool with_target = (parts & 1) != 0;
+    const bool with_dropped = (parts & 2) != 0;
+    const bool with_row_names = (parts & 4) != 0;
+    // Row names that stay behind when the header goes are rarer than a target that stays.
+    if (with_row_names && !(with_target && with_dropped)) continue;
+    Selection way;
+    std::size_t count = 0;
+    const auto next = [&] { return ++count <= offered.size() ? offered[count - 1] : 0; };
+    for (std::size_t column = 0; column < model.columns.count; ++column) {
+      if (column == model.target) {
+        if (with_target) way.target = next();
+      } else if (std::ranges::binary_search(features, column)) {
+        way.features.push_back(next());
+      } else if (column == 0 && model.columns.row_names ? with_row_names : with_dropped) {
+        next();
+      }
+    }
+    const bool is_new = std::ranges::count(ways, way.features, &Selection::features) == 0;
+    if (count == offered.size() && is_new) ways.push_back(std::move(way));
+  }
+  return ways;
+}
+
+bool could_be_label(double value, const Classes& classes) {
+  const std::optional<double> negative = number_in(classes.negative.label);
+  const std::optional<double> positive = number_in(classes.positive.label);
+  if (negative && positive) return value == *negative || value == *positive;
+  return positive || negative || std::isnan(value);
+}
+
+// The share of the first rows that look unlike the training rows, if the file is read this way.
+double share_of_odd_rows(const Model& model, const Selection& way, const Preview& preview) {
+  constexpr double kOddDeviations = 8;
+  const auto is_odd = [&](const std::vector<double>& row) {
+    for (std::size_t place = 0; place < model.means.size(); ++place) {
+      const double distance = std::abs(row[way.features[place]] - model.means[place]);
+      if (!(distance <= kOddDeviations * model.deviations[place])) return true;
+    }
+    return way.target && model.classes && !could_be_label(row[*way.target], *model.classes);
+  };
+  return static_cast<double>(std::ranges::count_if(preview, is_odd)) /
+         static_cast<double>(preview.size());
+}
+
+Selection match_positions(const Model& model, const Indices& offered, const Preview& preview,
+                          std::string_view source) {
+  const std::vector<Selection> ways = ways_by_position(model, offered);
+  if (ways.empty()) {
+    fail(
+        "{} has {} columns, but the model needs its {} features, alone or among the {} columns "
+        "that it was trained on; give the file those columns, or leave extra ones out with --drop",
+        source, offered.size(), model.weights.size() - 1, model.columns.count);
+  }
+  if (ways.size() == 1) return {ways[0].features};
+  // There are never more than two: without the target, and without one dropped column.
+  const double first = share_of_odd_rows(model, ways[0], preview);
+  const double second = share_of_odd_rows(model, ways[1], preview);
+  if (std::abs(first - second) >= 0.5) return {ways[first < second ? 0 : 1].features};
+  fail(
+      "{} has no names to go by, and its {} columns could include either the target or the "
+      "dropped column; say which is no feature with --drop COL",
+      source, offered.size());
+}
+
+// An index that training never saw has weight 0, like any column that was constant.
+Selection match_indices(const Model& model, const Columns& columns, std::string_view source) {
+  const std::size_t first = *columns.first_index;
+  const std::size_t indices = columns.count - 1;
+  Indices features = model.features();
+  if (model.columns.first_index) {
+    for (std::size_t& feature : features) feature += *model.columns.first_index - first;
+  } else if (!model.dropped.empty() || indices > features.size()) {
+    fail(
+        "{} is LIBSVM text whose indices are not simply the {} features of the model; predict for "
+        "a table like the one that it was trained on",
+        source, features.size());
+  } else {
+    for (std::size_t place = 0; place < features.size(); ++place) features[place] = place;
+  }
+  for (std::size_t& feature : features) {
+    if (feature >= indices) feature = Selection::kZeros;
+  }
+  return {features};
+}
+
+}  // namespace
+
+Selection match_columns(const Model& model, const Columns& columns, const Preview& preview,
+                        const std::vector<std::string>& drop, std::string_view source) {
+  if (columns.first_index) return match_indices(model, columns, source);
+  Indices offered = all_but_row_names(columns);
+  for (const std::string& column : drop) std::erase(offered, columns.find(column, source));
+  return columns.names.empty() || model.columns.names.empty()
+             ? match_positions(model, offered, preview, source)
+             : match_names(model, columns, offered, source);
+}
+
+}  // namespace gradus::data
