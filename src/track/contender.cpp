@@ -66,20 +66,31 @@ const Measurement* Contender::row_in(const ProgramRun& run) const {
   return row == rows.end() ? nullptr : &*row;
 }
 
-void Contender::learn_pace(const BothSides<ProgramRun>& pair, double set_up) {
+void Contender::learn_pace(const BothSides<ProgramRun>& pair) {
   const BothSides<const Measurement*> rows = {row_in(pair[kOld]), row_in(pair[kNew])};
-  const double longer = std::max(window_for_cold_start(*rows[kOld], pace.window),
-                                 window_for_cold_start(*rows[kNew], pace.window));
-  // Once may have been a disturbance.
-  if (longer > 0 && !started_cold) {
-    started_cold = true;
-    return;
-  }
   rehearsed = true;
-  pace = sampling_pace(rows, std::max(pace.window, longer), set_up);
-  repetition = std::max(
-      {pace.window, repetition_seconds(*rows[kOld], 0), repetition_seconds(*rows[kNew], 0)});
+  pace = sampling_pace(rows, pace.window, set_up);
+  repetition =
+      std::max({pace.window, shortest_repetition(*rows[kOld]), shortest_repetition(*rows[kNew])});
   if (repetition > kLongWindow / 4 || sets_own_length(name)) check = Check::passed;
+}
+
+void Contender::watch_for_cold_starts(const BothSides<ProgramRun>& pair) {
+  // On a busy machine, losing the core for a moment looks the same, and can happen many times
+  // running. Still, no verdict comes this early, so starting again adds no chance of error.
+  constexpr std::size_t kPairsToBeSure = 8;
+  for (const SideIndex side : {kOld, kNew}) {
+    const Measurement& row = *row_in(pair[side]);
+    const double window = window_for_cold_start(row, pace.window);
+    always_cold[side] = always_cold[side] && window > 0;
+    if (always_cold[side] && evidence.pairs() >= (might_be_preempted(row) ? kPairsToBeSure : 1)) {
+      const double other = window_for_cold_start(*row_in(pair[1 - side]), pace.window);
+      pace.window = std::max(window, other);
+      always_cold = {false, false};
+      evidence = {};
+      learn_pace(pair);
+    }
+  }
 }
 
 double Contender::pairs_to_go(SignTest& test, double limit) const {

@@ -12,8 +12,8 @@ namespace gradus::track {
 struct Contender : Entrant {
   Pace pace;
   bool rehearsed = false;
-  bool started_cold = false;  // In a first rehearsal, which is then repeated.
-  Evidence rehearsal;         // Gives a ratio until there are samples.
+  BothSides<bool> always_cold{true, true};  // See window_for_cold_start.
+  Evidence rehearsal;                       // Gives a ratio until there are samples.
   Evidence evidence;
   Verdict verdict = Verdict::inconclusive;
   double suspected_ratio = 0;  // Its ratio so far if it looks slower, else 0.
@@ -27,6 +27,7 @@ struct Contender : Entrant {
   int disagreement = 0;  // Positive if long windows say slower, negative if faster.
 
   // In seconds.
+  double set_up = 0;           // Its own part of `overhead`.
   double overhead = 0;         // What its rehearsal's process spent on other things than timing.
   double repetition = 0;       // One repetition.
   double longest_process = 0;  // Of those that ran it.
@@ -49,8 +50,11 @@ struct Contender : Entrant {
   // Null if the run has no row for it.
   const Measurement* row_in(const ProgramRun& run) const;
 
-  // Sets the pace for the samples, or asks for another rehearsal.
-  void learn_pace(const BothSides<ProgramRun>& pair, double set_up);
+  // Sets the pace for the samples.
+  void learn_pace(const BothSides<ProgramRun>& pair);
+
+  // If one side has started cold in each of the first pairs, starts again with a longer window.
+  void watch_for_cold_starts(const BothSides<ProgramRun>& pair);
 
   // A guess at how many more pairs would place its ratio against `limit` and 1 / `limit`.
   double pairs_to_go(SignTest& test, double limit) const;

@@ -16,10 +16,9 @@ bool name_has(const std::string& name, const char* part) {
   return name.find(part) != std::string::npos;
 }
 
-double shortest_repetition(const Measurement& measurement) {
-  const std::vector<double>& times = measurement.real_ns;
-  return repetition_seconds(measurement,
-                            std::min_element(times.begin(), times.end()) - times.begin());
+double repetition_seconds(const Measurement& measurement, std::size_t repetition) {
+  if (repetition >= measurement.real_ns.size()) return 0;
+  return measurement.real_ns[repetition] * 1e-9 * std::max(1.0, measurement.iterations);
 }
 
 double timed_seconds(const ProgramRun& run) {
@@ -41,9 +40,10 @@ Pace rehearsal_pace(const std::string& name) {
   return {threaded ? kThreadedWindow : kBriefWindow, sets_own_length(name) ? 1 : 2};
 }
 
-double repetition_seconds(const Measurement& measurement, std::size_t repetition) {
-  if (repetition >= measurement.real_ns.size()) return 0;
-  return measurement.real_ns[repetition] * 1e-9 * std::max(1.0, measurement.iterations);
+double shortest_repetition(const Measurement& measurement) {
+  const std::vector<double>& times = measurement.real_ns;
+  return repetition_seconds(measurement,
+                            std::min_element(times.begin(), times.end()) - times.begin());
 }
 
 double overhead_of(const BothSides<ProgramRun>& pair) {
@@ -56,6 +56,12 @@ double window_for_cold_start(const Measurement& measurement, double window) {
   const double first = repetition_seconds(measurement, 0);
   const bool too_short = first >= window && shortest_repetition(measurement) < window / 8;
   return too_short && !sets_own_length(measurement.name) ? 1.5 * first : 0;
+}
+
+bool might_be_preempted(const Measurement& measurement) {
+  constexpr double kLongestPreemption = 0.05;
+  return repetition_seconds(measurement, 0) < kLongestPreemption && !measurement.cpu_ns.empty() &&
+         measurement.cpu_ns[0] < measurement.real_ns.at(0) / 2;
 }
 
 Pace sampling_pace(const BothSides<const Measurement*>& rehearsal, double window, double set_up) {

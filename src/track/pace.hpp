@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstddef>
 #include <string>
 
 #include "track/lineup.hpp"
@@ -27,8 +26,8 @@ bool sets_own_length(const std::string& name);
 // For a benchmark's first pair, which is a rehearsal and not a sample.
 Pace rehearsal_pace(const std::string& name);
 
-// How long one repetition ran.
-double repetition_seconds(const Measurement& measurement, std::size_t repetition);
+// In seconds.
+double shortest_repetition(const Measurement& measurement);
 
 // The seconds that a process of this pair spent on starting and setting up.
 double overhead_of(const BothSides<ProgramRun>& pair);
@@ -36,6 +35,9 @@ double overhead_of(const BothSides<ProgramRun>& pair);
 // The library picks the number of iterations from the first repetition alone. If that did some
 // one-off work, the others are too short to time. Returns a window that outlasts it, or else 0.
 double window_for_cold_start(const Measurement& measurement, double window);
+
+// Whether the first repetition mostly waited, and only briefly.
+bool might_be_preempted(const Measurement& measurement);
 
 // For the samples, given the rehearsal and the seconds of set-up that it showed.
 Pace sampling_pace(const BothSides<const Measurement*>& rehearsal, double window, double set_up);

@@ -96,7 +96,9 @@ class PairedRun {
       runner_.add_pair(contender->rehearsal, *contender, pair, false);
       contender->note_suspicion(contender->rehearsal.estimate(tests_).ratio, limit());
       contender->overhead = overhead;
-      contender->learn_pace(pair, set_up);
+      contender->set_up = set_up;
+      contender->learn_pace(pair);
+      contender->watch_for_cold_starts(pair);
     }
   }
 
@@ -111,6 +113,7 @@ class PairedRun {
       contender->verdict = decide(estimate);
       contender->note_suspicion(estimate.ratio, limit());
       if (batch.size() > 1) contender->company_costs = overhead_of(pair) > 3 * contender->overhead;
+      contender->watch_for_cold_starts(pair);
     }
   }
 
@@ -151,12 +154,14 @@ class PairedRun {
     const std::size_t pairs = contender.evidence.pairs();
     const Evidence& evidence = pairs > 0 ? contender.evidence : contender.rehearsal;
     const auto [old_ns, new_ns] = evidence.old_and_new_ns(tests_for(contender));
-    return {.name = contender.name,
-            .verdict = contender.verdict,
-            .estimate = evidence.estimate(tests_for(contender)),
-            .old_ns = old_ns,
-            .new_ns = new_ns,
-            .pairs = pairs};
+    return {
+        .name = contender.name,
+        .verdict = contender.verdict,
+        .estimate = evidence.estimate(tests_for(contender)),
+        .old_ns = old_ns,
+        .new_ns = new_ns,
+        .pairs = pairs,
+        .note = contender.check == Contender::Check::started_over ? "timed with long windows" : ""};
   }
 
   PairRunner runner_;

@@ -101,6 +101,14 @@ TEST(Paired, OutlastsOneOffWorkInTheFirstIteration) {
   EXPECT_GT(simulation.after.last_request.pace.window, 0.004);
 }
 
+TEST(Paired, AnOccasionalSlowStartIsNotOneOffWork) {
+  Simulation simulation(1);
+  simulation.after.nanoseconds = [&](int, int repetition) {
+    return repetition == 0 && simulation.machine.processes <= 2 ? 4e6 : 1e3;
+  };
+  EXPECT_LT(simulation.run().seconds, 0.3);
+}
+
 TEST(Paired, BenchmarksShareASlowStartOrSetUp) {
   for (const auto cost : {&SimulatedProgram::start_up, &SimulatedProgram::shared_set_up}) {
     Simulation simulation(50);
