@@ -65,7 +65,7 @@ FitResult descend_with(Gradient<T>& kernel, const Samples<T>& samples, const Sca
     return run_epochs(std::move(steps), samples, activation, options, weights);
   };
   const std::optional<double> rate = options.learning_rate;
-  if (!rate) return run(OwnSteps<T>(kernel, samples, scales, activation, weights, options.threads));
+  if (!rate) return run(OwnSteps<T>(kernel, samples, scales, activation, weights, options));
   if (options.standardise) return run(FixedSteps<T, true>(kernel, scales, weights, *rate));
   return run(FixedSteps<T, false>(kernel, scales, weights, *rate));
 }

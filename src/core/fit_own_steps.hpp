@@ -9,7 +9,10 @@
 #include <limits>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
+
+#include <gradus/fit.hpp>
 
 #include "core/fit_cross_entropy.hpp"
 #include "core/fit_folding.hpp"
@@ -35,11 +38,12 @@ class OwnSteps {
   static constexpr double kSquaredErrorOnceSeparated = 1e-4;
 
   OwnSteps(Gradient<T>& kernel, const Samples<T>& samples, const Scales& scales,
-           Activation activation, const std::vector<T>& start, int threads)
+           Activation activation, const std::vector<T>& start, const FitOptions<T>& options)
       : kernel_(kernel),
         samples_(samples),
         activation_(activation),
-        threads_(threads),
+        threads_(options.threads),
+        may_restart_(!options.epochs),
         folding_(scales),
         search_(scales.weights_to_standard<T>(start), activation, kEpsilon) {
     loss_ = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
@@ -59,9 +63,8 @@ class OwnSteps {
       return true;
     }
     const double loss = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
-    const bool was_settled = search_.has_settled();
     if (search_.judge(loss) && (restarted_at_ == 0 || loss < loss_)) keep(loss);
-    if (search_.has_settled() && !was_settled && restarted_at_ == 0 && may_be_stuck()) {
+    if (search_.has_settled() && std::exchange(may_restart_, false) && may_be_stuck()) {
       restarted_at_ = epoch;
       convex_.emplace(samples_, activation_, threads_);
       search_ = Search(std::vector<double>(weights_.size()), Activation::linear, kEpsilon);
@@ -94,6 +97,7 @@ class OwnSteps {
   const Samples<T>& samples_;
   Activation activation_;
   int threads_;
+  bool may_restart_;  // Not where epochs are counted out, as each should then cost one call.
   Folding<T> folding_;
   Search search_;
   std::optional<CrossEntropy<T>> convex_;  // While the search is on it.

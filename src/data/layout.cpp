@@ -61,9 +61,18 @@ class Body {
            (misplaced(row, Kind::text) > misplaced(row, Kind::number) || is_numbered_header(row));
   }
 
-  // Only one word where a number belongs could as well be a slip in the first row.
-  bool is_surely_no_data(const SurveyedRow& row) const {
-    return row.count(Kind::number) == 0 && (misplaced(row, Kind::text) >= 2 || !fits(row));
+  bool holds_only_names(const SurveyedRow& row) const {
+    return holds_names(row) && row.count(Kind::number) == 0 && row.filled_width() >= width_;
+  }
+
+  bool is_sound_data(const SurveyedRow& row) const {
+    return fits(row) && row.count(Kind::number) > 0 && misplaced(row, Kind::text) == 0;
+  }
+
+  // Units, say. One word where a number belongs, or a label, makes it a bad row of data instead.
+  bool may_follow_header(const SurveyedRow& row) const {
+    return row.count(Kind::number) == 0 &&
+           (!fits(row) || (misplaced(row, Kind::text) >= 2 && !has_a_label(row)));
   }
 
   bool is_title(const SurveyedRow& row) const {
@@ -74,11 +83,10 @@ class Body {
            (words == numbers && row.cells[0].kind == Kind::text);
   }
 
-  // R writes no header cell above its row names.
-  bool starts_with_row_names(Rows data) const {
-    if (data.empty()) return false;
+  // R and pandas may write no header cell above the row names.
+  bool starts_with_row_names(const SurveyedRow& header, Rows data) const {
     if (data[0].cells[0].quoted || !numeric_[0]) return true;
-    return survey_.separator != kBlanks && data.size() > 1 &&
+    return (survey_.separator != kBlanks || header.indented) && data.size() > 1 &&
            data[1].cells[0].value == data[0].cells[0].value + 1;
   }
 
@@ -90,6 +98,19 @@ class Body {
       count += numeric_[column] && row.cells[column].kind == kind ? 1 : 0;
     }
     return count;
+  }
+
+  bool has_a_label(const SurveyedRow& row) const {
+    const auto shares_a_word = [&](const SurveyedRow& other) {
+      if (!is_sound_data(other)) return false;
+      for (std::size_t column = 0; column < width_; ++column) {
+        const SurveyedCell& cell = row.cells[column];
+        if (cell.kind == Kind::text && cell.text == other.cells[column].text) return true;
+      }
+      return false;
+    };
+    const Rows rows = survey_.rows;
+    return std::ranges::any_of(rows.first(std::min(rows.size(), kPreviewRows)), shares_a_word);
   }
 
   bool is_numbered_header(const SurveyedRow& row) const {
@@ -108,17 +129,22 @@ class Body {
 };
 
 // How many rows stand above the data.
-std::size_t rows_above_data(const Survey& survey, const Body& body) {
-  bool below_header = false;
-  std::size_t count = 0;
-  for (const SurveyedRow& row : survey.rows) {
-    const bool names = body.holds_names(row);
-    if (below_header ? !body.is_surely_no_data(row) : !names && !body.is_title(row)) break;
-    // A title that a spreadsheet padded with separators is not the header yet.
-    below_header = below_header || (names && row.filled_width() >= body.width());
-    ++count;
+std::size_t rows_above_data(Rows rows, const Body& body) {
+  // Whatever comes before a plain header is a title, even with numbers in it.
+  auto row = std::ranges::find_if(rows, [&](const SurveyedRow& candidate) {
+    return body.holds_only_names(candidate) || body.is_sound_data(candidate);
+  });
+  if (row == rows.end() || !body.holds_only_names(*row)) {
+    row = std::ranges::find_if(rows, [&](const SurveyedRow& candidate) {
+      return !body.holds_names(candidate) && !body.is_title(candidate);
+    });
+    return row - rows.begin();
   }
-  return count;
+  auto last = row;
+  while (++row != rows.end() && body.may_follow_header(*row)) {
+    if (body.fits(*row)) last = row;  // Any other is a ragged row, unless a header follows it.
+  }
+  return last + 1 - rows.begin();
 }
 
 std::vector<std::string> names_in(const SurveyedRow& row, char separator) {
@@ -137,7 +163,10 @@ std::vector<std::string> names_in(const SurveyedRow& row, char separator) {
 const SurveyedRow* header_among(Rows above, const Survey& survey, const Body& body) {
   const SurveyedRow* header = nullptr;
   std::size_t most = 0;
+  const auto is_plain = [&](const SurveyedRow& row) { return body.holds_only_names(row); };
+  const bool has_plain = std::ranges::any_of(above, is_plain);
   for (const SurveyedRow& row : above) {
+    if (has_plain && row.count(Kind::number) > 0) continue;
     std::vector<std::string> names = names_in(row, survey.separator);
     if (names.size() < body.width() || (!body.fits(row) && names.size() != body.width())) continue;
     std::set<std::string> distinct(names.begin(), names.end());
@@ -163,7 +192,7 @@ std::vector<std::string> header_of(Rows above, Rows data, const Survey& survey, 
   const SurveyedRow& last = above.back();
   const std::size_t size = last.filled_width();
   if (data.empty() || data[0].line > last.line + 1) return {};
-  if (size + 1 == body.width() && body.starts_with_row_names(data) &&
+  if (size + 1 == body.width() && body.starts_with_row_names(last, data) &&
       (size > 1 || last.cells[0].quoted)) {
     std::vector<std::string> names = names_in(last, survey.separator);
     names.insert(names.begin(), "");
@@ -179,9 +208,13 @@ std::vector<std::string> header_of(Rows above, Rows data, const Survey& survey, 
 }
 
 Columns columns_of(std::vector<std::string> names, std::size_t width) {
-  while (names.size() > width && names.back().empty()) names.pop_back();
+  // pandas gives such a column a name when it saves the file again.
+  const auto is_unnamed = [](std::string_view name) {
+    return name.empty() || name.starts_with("Unnamed: ");
+  };
+  while (names.size() > width && is_unnamed(names.back())) names.pop_back();
   Columns columns{.count = std::max(width, names.size())};
-  columns.row_names = names.size() > 1 && (names[0].empty() || names[0] == "Unnamed: 0");
+  columns.row_names = names.size() > 1 && is_unnamed(names[0]);
   if (!names.empty()) names.resize(columns.count);
   columns.names = std::move(names);
   return columns;
@@ -208,9 +241,7 @@ Layout read_layout(Input& input, std::size_t first_line, const ReadOptions& opti
   const Body body(survey);
   // With no number in sight, the first row is the header, and reading the rest says what is wrong.
   const bool first_is_header = options.header.value_or(body.width() == 0);
-  const std::size_t above = first_is_header  ? 1
-                            : options.header ? 0
-                                             : rows_above_data(survey, body);
+  const std::size_t above = first_is_header ? 1 : options.header ? 0 : rows_above_data(rows, body);
   if (above >= rows.size()) fail("{} has no rows of data", input.name());
   const Rows data = rows.subspan(above);
 

@@ -34,7 +34,8 @@ std::vector<SurveyedRow> first_rows(std::string_view text, char separator,
   Splitter splitter(text, separator);
   try {
     while (rows.size() < kSurveyRows && splitter.next_row()) {
-      SurveyedRow row{static_cast<std::size_t>(splitter.position() - text.data()), splitter.line()};
+      SurveyedRow row{static_cast<std::size_t>(splitter.position() - text.data()), splitter.line(),
+                      *splitter.position() == ' '};
       while (splitter.in_row() && row.cells.size() <= kMaxColumns) {
         row.cells.push_back(surveyed(splitter.cell()));
       }
@@ -132,6 +133,7 @@ Survey survey_of(Input& input, std::size_t first_line) {
   // Among the data, the fault is met again, unless it came only from where the survey stopped.
   const auto has_numbers = [](const SurveyedRow& row) { return row.count(Kind::number) > 0; };
   if (best_fault && std::ranges::none_of(best.rows, has_numbers)) {
+    best_fault->message += "; if the line is a title, pass it with --skip-rows";
     fail_at(input, first_line, *best_fault);
   }
   return best;

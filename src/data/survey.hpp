@@ -20,6 +20,7 @@ struct SurveyedCell : Cell {
 struct SurveyedRow {
   std::size_t offset;  // In bytes from where the input stands.
   std::size_t line;    // Counted from 0.
+  bool indented;
   std::vector<SurveyedCell> cells;
 
   std::size_t count(Kind kind) const;

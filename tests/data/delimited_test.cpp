@@ -40,8 +40,9 @@ TEST(Delimited, TheHeaderIsFoundBelowTitlesAndAboveUnits) {
   const std::string rows = "1.5,-2,1\n1234.25,4,0\n0.5,6000,1\n";
   for (const char* top :
        {"a,b,y\n", "a ,\"b\", y,\n", "# a,b,y\n", "My table\n\na,b,y\n", "Title,,\n,,\na,b,y\n",
-        "sep=,\na,b,y\n", "Exported,2024-01-05\nRows,3\n\na,b,y\n", "a,b,y\nm,kg,\n",
-        "Size,,Outcome\na,b,y\n", "One, two, three\n\na,b,y\n", "Results, 2024\na,b,y\n"}) {
+        "sep=,\na,b,y\n", "2024\na,b,y\n", "Table 1,2023,2024\na,b,y\n",
+        "Exported,2024-01-05\nRows,3\n\na,b,y\n", "a,b,y\nm,kg,\n", "Size,,Outcome\na,b,y\n",
+        "One, two, three\n\na,b,y\n", "Results, 2024\na,b,y\n"}) {
     const auto dataset = dataset_of(top + rows);
     EXPECT_EQ(rows_of(dataset), kClean) << top;
     EXPECT_THAT(dataset.table.origin.columns.names, ElementsAre("a", "b", "y")) << top;
@@ -54,8 +55,10 @@ TEST(Delimited, TheHeaderIsFoundBelowTitlesAndAboveUnits) {
 }
 
 TEST(Delimited, AnUnnamedFirstColumnNamesTheRows) {
-  for (const char* text : {"\"\",a,y\nr1,5,1\nr2,7,0\n", "\ta\ty\n0\t5\t1\n1\t7\t0\n",
-                           "\"a\" \"y\"\n\"1\" 5 1\n\"2\" 7 0\n", "a,y\n1,5,1\n2,7,0\n"}) {
+  for (const char* text :
+       {"\"\",a,y\nr1,5,1\nr2,7,0\n", "\ta\ty\n0\t5\t1\n1\t7\t0\n",
+        "\"a\" \"y\"\n\"1\" 5 1\n\"2\" 7 0\n", "a,y\n1,5,1\n2,7,0\n", "   a  y\n0  5  1\n1  7  0\n",
+        "Unnamed: 0,a,y,Unnamed: 3\n0,5,1,\n1,7,0,\n"}) {
     EXPECT_EQ(rows_of(text), (Rows{{5, 1}, {7, 0}})) << text;
   }
 }
@@ -83,6 +86,8 @@ TEST(Delimited, FaultsNameTheirPlaceAndRemedy) {
   EXPECT_THAT(refusal_of("a,b,y\n1,red,0\n2,tan,1\n"), Mentions("line 2, column 2", "--drop b"));
   EXPECT_THAT(refusal_of("1,x2,0\n3,4,1\n5,6,1\n"), Mentions("line 1, column 2", "text"));
   EXPECT_THAT(refusal_of("a,y\nx2,no\n3,yes\n4,no\n"), Mentions("line 2, column 1", "text"));
+  EXPECT_THAT(refusal_of("a,b,y\nx,z,no\n1,2,no\n3,4,yes\n"), Mentions("line 2", "text"));
+  EXPECT_THAT(refusal_of("a,b,y\nx\n1,2,no\n3,4,yes\n"), Mentions("line 2", "ragged"));
   EXPECT_THAT(refusal_of("1,2,0\n-inf,4,1\n"), Mentions("line 2, column 1", "infinite"));
   EXPECT_THAT(refusal_of("1,2,0\n1e999,4,1\n"), Mentions("line 2, column 1", "infinite"));
   EXPECT_THAT(refusal_of("1,2\n3,4,1\n5,6,1\n"), Mentions("line 1", "ragged"));
