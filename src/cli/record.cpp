@@ -21,7 +21,7 @@ void tell_of_recording(const Json::Value& run, const track::StoredFile& file) {
     fmt::print(stderr, "{} failed: {}\n", report::printable(name),
                report::printable(run["failed"][name].asString()));
   }
-  if (run["commit"] == "") {
+  if (run["commit"].asString().empty()) {
     fmt::print(stderr, "No commit is known, so this run goes by its date. --commit names one.\n");
   }
   fmt::print("{} {}\n", file.is_new ? "Recorded" : "Already recorded as", file.path.string());

@@ -200,10 +200,12 @@ void rename_in_history(const HistoryOptions& options, const std::string& from,
                        const std::string& to) {
   if (to.empty() || from == to) fail("a benchmark's new name must be another name");
   HistoryFolder folder = read_history_folder(options.folder);
-  for (auto earlier = folder.renames.rbegin(); earlier != folder.renames.rend(); ++earlier) {
-    if (earlier->from == from && earlier->to == to) return;
-    if (earlier->to == from) break;  // The name has come back since.
+  bool done = false;
+  for (const Rename& earlier : folder.renames) {
+    if (earlier.to == from) done = false;  // The name came back.
+    if (earlier.from == from && earlier.to == to) done = true;
   }
+  if (done) return;
   const std::vector<Series> series = joined_history(folder, options).series;
   if (std::none_of(series.begin(), series.end(),
                    [&](const Series& one) { return in_family(one.name, from); })) {

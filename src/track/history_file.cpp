@@ -66,6 +66,8 @@ StoredFile store_history_file(const std::filesystem::path& folder, std::string_v
   std::filesystem::create_directories(folder, error);
   if (error) fail("cannot create the folder {}: {}", folder.string(), error.message());
   write_atomically(path, to_json_text(document));
+  // The file's time orders runs of equal date, and the system stamps it only to a few milliseconds.
+  last_write_time(path, std::filesystem::file_time_type::clock::now(), error);
   return {path, true};
 }
 

@@ -9,6 +9,7 @@
 #include "support/error.hpp"
 #include "track/ancestry.hpp"
 #include "track/comparison.hpp"
+#include "track/lineup.hpp"
 #include "track/median.hpp"
 #include "track/results.hpp"
 
@@ -52,7 +53,20 @@ std::string lasting_name(const std::string& name, const std::optional<Repository
 }
 
 void add_time_reading(Json::Value& run, const std::string& name, double nanoseconds) {
-  if (std::isfinite(nanoseconds) && nanoseconds > 0) run["times"][name] = nanoseconds;
+  if (std::isfinite(nanoseconds) && nanoseconds > 0) {
+    run["times"][name] = nanoseconds;
+  } else {
+    run["failed"][name] = "its time is not a positive number";
+  }
+}
+
+// As Google Benchmark 1.9 reports it, so that an upgrade is no step in a threaded benchmark.
+double stored_time(const Measurement& benchmark, const Json::Value& context) {
+  if (benchmark.real_ns.empty()) return 0;
+  Json::Value current;
+  current["library_version"] = "v1.9.0";
+  return median(benchmark.real_ns) *
+         thread_factors(context, current, benchmark.threads, Clock::real)[kOld];
 }
 
 Json::Value run_of_results(const Results& results) {
@@ -63,8 +77,8 @@ Json::Value run_of_results(const Results& results) {
   for (const Measurement& benchmark : results.benchmarks) {
     if (benchmark.error) {
       run["failed"][benchmark.name] = *benchmark.error;
-    } else if (!benchmark.real_ns.empty()) {
-      add_time_reading(run, benchmark.name, median(benchmark.real_ns));
+    } else if (!benchmark.skipped) {
+      add_time_reading(run, benchmark.name, stored_time(benchmark, results.context));
     }
   }
   return run;
@@ -111,7 +125,7 @@ Json::Value run_document(const Json::Value& results, std::string_view source,
   }
   if (!options.commit.empty()) {
     run["commit"] = lasting_name(options.commit, options.repository);
-  } else if (run["commit"] == "" && options.repository) {
+  } else if (run["commit"].asString().empty() && options.repository) {
     run["commit"] = options.repository->resolve("HEAD").value_or("");
   }
   run["format"] = kRunFormat;
@@ -122,7 +136,8 @@ Json::Value run_document(const Json::Value& results, std::string_view source,
 }
 
 StoredFile store_run(const std::filesystem::path& folder, const Json::Value& run) {
-  return store_history_file(folder, run["commit"] == "" ? "run" : run["commit"].asString(), run);
+  const std::string commit = run["commit"].asString();
+  return store_history_file(folder, commit.empty() ? "run" : commit, run);
 }
 
 std::string utc_date(const std::string& text) {

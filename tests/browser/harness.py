@@ -16,9 +16,9 @@ if not (CHROMIUM and DRIVER and find_spec("selenium")):
     print("skipped: needs the `browser` packages of scripts/packages.txt")
     sys.exit(SKIPPED)
 
-from selenium.webdriver.chrome.options import Options  # noqa: E402
-from selenium.webdriver.chrome.service import Service  # noqa: E402
-from selenium.webdriver.chrome.webdriver import WebDriver  # noqa: E402
+from selenium.webdriver.chrome.options import Options
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.chrome.webdriver import WebDriver
 
 Browser = WebDriver
 
@@ -26,7 +26,7 @@ Browser = WebDriver
 def start_browser() -> Browser:
     options = Options()
     options.binary_location = str(CHROMIUM)
-    for flag in (
+    flags = [
         "--headless",
         "--disable-gpu",
         "--disable-quic",
@@ -36,10 +36,10 @@ def start_browser() -> Browser:
         "--disable-component-update",
         "--disable-sync",
         "--window-size=1280,900",
-    ):
-        options.add_argument(flag)
+    ]
     if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium refuses to start as root without it.
+        flags.append("--no-sandbox")  # Chromium refuses to start as root without it.
+    options.arguments.extend(flags)
     options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
     return WebDriver(service=Service(str(DRIVER)), options=options)
 
@@ -49,7 +49,7 @@ def gradus(folder: Path, *arguments: str) -> str:
 
 
 def write_results(path: Path, run: int, nanoseconds: dict[str, float]) -> None:
-    date = datetime(2024, 1, 1) + timedelta(hours=12 * run)
+    date = datetime.fromisoformat("2024-01-01T00:00+00:00") + timedelta(hours=12 * run)
     rows = [
         {"name": name, "real_time": time, "cpu_time": time, "time_unit": "ns"}
         for name, time in nanoseconds.items()

@@ -25,16 +25,18 @@ FIRST_CHART_PAINTED = """
 def make_history(folder: Path, runs: int, benchmarks: int) -> None:
     commit = "commit refs/heads/main\ncommitter test <test@localhost> 1 +0000\ndata 4\nWork\n"
     subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
-    subprocess.run(["git", "fast-import", "--quiet"], input=(commit * runs).encode(), cwd=folder)
+    script = (commit * runs).encode()
+    subprocess.run(["git", "fast-import", "--quiet"], input=script, cwd=folder, check=True)
     commits = subprocess.check_output(["git", "rev-list", "--reverse", "main"], cwd=folder)
     luck = random.Random(1)
     levels = {f"BM_case/{index}": 10 ** luck.uniform(1, 7) for index in range(benchmarks)}
     for run, name in enumerate(commits.decode().split()):
-        times = {}
-        for case in levels:
-            if luck.random() < 2 / runs:
-                levels[case] *= luck.choice([0.8, 0.95, 1.04, 1.15])
-            times[case] = levels[case] * luck.gauss(1, 0.01) * (1.4 if luck.random() < 1 / 30 else 1)
+        for case in [case for case in levels if luck.random() < 2 / runs]:
+            levels[case] *= luck.choice([0.8, 0.95, 1.04, 1.15])
+        times = {
+            case: level * luck.gauss(1, 0.01) * (1.4 if luck.random() < 1 / 30 else 1)
+            for case, level in levels.items()
+        }
         write_results(folder / "run.json", run, times)
         gradus(folder, "record", "run.json", "--history=perf", f"--commit={name}")
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cmath>
+
 #include "helpers/git_shell.hpp"
 #include "helpers/public_data.hpp"
 #include "helpers/results.hpp"
@@ -172,6 +174,35 @@ TEST_F(HistoryTest, EachKindOfDamageIsNamedAndCostsOnlyItsOwnFile) {
                           HasSubstr("newer gradus"), HasSubstr("foreign.json"), HasSubstr("pipe")));
   record_runs(0, 4, {{"a", 1234}});
   EXPECT_THAT(lengths(), ElementsAre("a:9"));
+}
+
+TEST_F(HistoryTest, AnyValueOfTheWrongTypeCostsAtMostItsOwnFile) {
+  record_runs(0, 1, {{"a", 1}});
+  Json::Value run = run_document(results_json(1, {{"b", 1}}), "results.json", {});
+  run["ratios"]["b"].append(1);
+  for (const char* key : {"baseline", "paired", "clock", "failed"}) run[key] = {};
+  for (const std::string& key : run.getMemberNames()) {
+    for (const Json::Value& value :
+         parse_json(R"([null, -1, "x", [0], {"b": []}, {"b": NaN}])", "")) {
+      Json::Value odd = run;
+      odd[key] = value;
+      store_history_file(options.folder, "odd", odd);
+    }
+  }
+  EXPECT_EQ(lengths().at(0), "a:1");
+}
+
+TEST_F(HistoryTest, ATimeThatIsNoNumberIsAFailureAndALibraryUpgradeIsNoStep) {
+  Json::Value results = results_json(0, {{"threaded", 25}, {"broken", NAN}});
+  results["benchmarks"][1]["threads"] = 4;
+  record(results, {});
+  results["context"]["library_version"] = "v1.9.1";
+  results["benchmarks"][1]["real_time"] = 100;
+  record(results, {});
+  const History history = load_history(options);
+  ASSERT_THAT(lengths(), ElementsAre("threaded:2"));
+  EXPECT_EQ(history.series[0].points[0].value, history.series[0].points[1].value);
+  EXPECT_THAT(history.runs[0].failures, ElementsAre(HasSubstr("broken")));
 }
 
 TEST_F(HistoryTest, VersionOneOpensWhole) {
