@@ -94,6 +94,7 @@ Json::Value run_of_comparison(const Comparison& comparison, const RecordOptions&
   run["date"] = comparison.date;
   const std::string& own_baseline = old.commit.empty() ? old.label : old.commit;
   run["baseline"] = options.baseline.empty() ? own_baseline : options.baseline;
+  if (comparison.shard.count > 1) run["shard"] = to_string(comparison.shard);
   run["paired"] = comparison.paired;
   run["clock"] = comparison.clock == Clock::real ? "real" : "cpu";
   for (const ComparedBenchmark& benchmark : comparison.benchmarks) {
@@ -117,7 +118,8 @@ Json::Value run_document(const Json::Value& results, std::string_view source,
   Json::Value run = is_comparison(results)
                         ? run_of_comparison(parse_comparison(results, source), options)
                         : run_of_results(parse_results(results, source));
-  if (!run.isMember("times") && !run.isMember("ratios") && !run.isMember("failed")) {
+  // One shard of a small suite may well be empty.
+  if (!run.isMember("times") && !run.isMember("ratios") && !run.isMember("failed") && !run.isMember("shard")) {
     fail("{} holds no times to record", source);
   }
   if (!options.baseline.empty() && !run.isMember("baseline")) {

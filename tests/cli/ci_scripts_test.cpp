@@ -114,6 +114,16 @@ TEST_F(CiScripts, MainIsRecordedAgainstTheFirstCommitAndItsStepIsFound) {
   EXPECT_EQ(sh("git -C job status --porcelain"), "");
 }
 
+TEST_F(CiScripts, ShardsJoinUpAndOneMayBeEmpty) {
+  for (const std::string shard : {"GRADUS_SHARD=1/2", "GRADUS_SHARD=2/2"}) {
+    EXPECT_EQ(job("refs/heads/main", shard).status, 0);
+    EXPECT_EQ(job("refs/heads/main", shard + " GITHUB_BASE_REF=main").status, 0);
+  }
+  const Json::Value history = history_on_hub();
+  EXPECT_EQ(history["runs"], 1);
+  EXPECT_EQ(history["series"], 1);
+}
+
 TEST_F(CiScripts, ATagCanBeTheBaseline) {
   sh("cd code; git tag -am first v1; git push -q origin v1");
   push_speed(150, "main");
