@@ -119,7 +119,8 @@ Json::Value run_document(const Json::Value& results, std::string_view source,
                         ? run_of_comparison(parse_comparison(results, source), options)
                         : run_of_results(parse_results(results, source));
   // One shard of a small suite may well be empty.
-  if (!run.isMember("times") && !run.isMember("ratios") && !run.isMember("failed") && !run.isMember("shard")) {
+  if (!run.isMember("times") && !run.isMember("ratios") && !run.isMember("failed") &&
+      !run.isMember("shard")) {
     fail("{} holds no times to record", source);
   }
   if (!options.baseline.empty() && !run.isMember("baseline")) {

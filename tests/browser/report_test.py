@@ -116,7 +116,7 @@ class ReportTest(unittest.TestCase):
         self.open_report("ratios.json")
 
         self.assertEqual(self.shown(".ratios td:first-child"), [MARKUP, "fresh", "calm"])
-        self.assertIn("+10.0% +8.0% to +13.0%", self.shown("tr.slower td"))
+        self.assertIn("+10.0% (+8.0% to +13.0%)", self.shown("tr.slower td"))
         band, interval, dot = self.value(
             "['band', 'range', 'dot'].map(name =>"
             " document.querySelector(`tr.slower .${name}`).getBoundingClientRect())"
