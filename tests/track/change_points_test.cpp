@@ -1,12 +1,12 @@
 #include "track/change_points.hpp"
 
 #include <gmock/gmock.h>
-#include <rapidcheck/gtest.h>
 
 #include <cmath>
 #include <functional>
 #include <random>
 
+#include "helpers/properties.hpp"
 #include "helpers/public_data.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
@@ -125,17 +125,18 @@ TEST(ChangePoints, StepsUnderTheThresholdAreLeftOut) {
   EXPECT_EQ(find_change_points(series, 0.004).size(), 1);
 }
 
-RC_GTEST_PROP(ChangePoints, LieInOrderInsideAnySeries,
-              (const std::vector<std::pair<std::uint8_t, std::int8_t>>& parts)) {
-  std::vector<double> series;
-  for (const auto& [length, level] : parts)
-    series.insert(series.end(), length % 9, std::exp(level));
-  std::size_t previous = 0;
-  for (const ChangePoint& change : find_change_points(series)) {
-    RC_ASSERT(change.index > previous && change.index < series.size());
-    RC_ASSERT(std::isfinite(change.ratio()) && change.ratio() > 0);
-    previous = change.index;
-  }
+TEST(ChangePoints, LieInOrderInsideAnySeries) {
+  EXPECT_TRUE(testing::holds([](const std::vector<std::pair<std::uint8_t, std::int8_t>>& parts) {
+    std::vector<double> series;
+    for (const auto& [length, level] : parts)
+      series.insert(series.end(), length % 9, std::exp(level));
+    std::size_t previous = 0;
+    for (const ChangePoint& change : find_change_points(series)) {
+      RC_ASSERT(change.index > previous && change.index < series.size());
+      RC_ASSERT(std::isfinite(change.ratio()) && change.ratio() > 0);
+      previous = change.index;
+    }
+  }));
 }
 
 class PublicSeries : public testing::PublicData {
