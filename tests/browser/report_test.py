@@ -68,7 +68,8 @@ class ReportTest(unittest.TestCase):
         place = self.value(f"""(plot => {{
             const mark = plot.chart.getDatasetMeta(0).data[{point}];
             const box = plot.firstChild.getBoundingClientRect();
-            return {{x: box.left + mark.x - 1, y: box.top + mark.y}};
+            const x = Math.max(mark.x - 1, plot.chart.chartArea.left + 2);  // A bar can be tiny.
+            return {{x: box.left + x, y: box.top + mark.y}};
         }})({PLOTS}[{plot}])""")
         self.browser.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": "mouseMoved", **place})
         self.wait_for("!document.getElementById('tooltip').hidden")
