@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "core/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -57,7 +58,11 @@ Input::Content Input::take_all() {
   }
   Array<char> content;
   for (std::string_view part; !(part = peek(kPipeBytes)).empty(); skip(part.size())) {
+    constexpr std::size_t kBytesBetweenChecks = 256 << 20;
     content.append(part);
+    if (content.values().size() % kBytesBetweenChecks == 0 && core::free_memory() < kBytesBetweenChecks) {
+      fail("{} does not fit in memory; give it as a file, which is mapped", name_);
+    }
   }
   const std::size_t size = content.values().size();
   return {std::move(content).release(), size};

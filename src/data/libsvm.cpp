@@ -183,17 +183,24 @@ Array<T> spread_out(std::deque<SparseRows<T>> parts, const Table<T>& table) {
 
 }  // namespace
 
+// By a vote of the first lines, since a title such as "Saved 12:30" also looks like a row.
 bool looks_like_libsvm(std::string_view start) {
+  constexpr int kVoters = 20;
+  int in_favour = 0;
+  int against = 0;
   Words words(start);
   do {
     const std::string_view first = words.next();
-    if (first.find_first_of(",;\"") != first.npos) return false;
     bool has_pair = is_pair(first);
     std::string_view word = words.next();
     for (; is_pair(word); word = words.next()) has_pair = true;
-    if (has_pair && word.empty()) return true;
-  } while (words.next_line());
-  return false;
+    if (!word.empty() || first.find_first_of(",;|\"") != first.npos) {
+      ++against;
+    } else if (has_pair) {
+      ++in_favour;
+    }
+  } while (in_favour + against < kVoters && words.next_line());
+  return in_favour > 0 && in_favour >= against;
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 #include "data/matching.hpp"
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 #include <map>
 
@@ -103,7 +104,8 @@ double share_of_odd_rows(const Model& model, const Selection& way, const Preview
   const auto is_odd = [&](const std::vector<double>& row) {
     for (std::size_t place = 0; place < model.means.size(); ++place) {
       const double distance = std::abs(row[way.features[place]] - model.means[place]);
-      if (!(distance <= kOddDeviations * model.deviations[place])) return true;
+      const double rounding = FLT_EPSILON * std::abs(model.means[place]);
+      if (!(distance <= kOddDeviations * model.deviations[place] + rounding)) return true;
     }
     return way.target && model.classes && !could_be_label(row[*way.target], *model.classes);
   };

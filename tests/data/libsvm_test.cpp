@@ -21,6 +21,7 @@ TEST(Libsvm, ColumnsAreDroppedByIndex) {
 TEST(Libsvm, TimesOfDayAreNotTakenForPairs) {
   EXPECT_EQ(rows_of("2024-01-05 12:30,5,1\n2024-01-06 13:30,7,0\n", {.drop = {"1"}}),
             (Rows{{5, 1}, {7, 0}}));
+  EXPECT_EQ(rows_of("Saved 12:30\nx y\n5 1\n7 0\n"), (Rows{{5, 1}, {7, 0}}));
 }
 
 TEST(Libsvm, FaultsNameTheirPlaceAndRemedy) {
