@@ -6,6 +6,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include <gradus/gradient.hpp>
 
@@ -62,5 +63,10 @@ class Divergence : public std::runtime_error {
  private:
   std::size_t epoch_;
 };
+
+// Perceptron::fit, on weights that are held elsewhere: the bias, then one for each column.
+template <class T>
+FitResult fit_weights(const Samples<T>& samples, Activation activation,
+                      const FitOptions<T>& options, std::vector<T>& weights);
 
 }  // namespace gradus

@@ -35,7 +35,9 @@ class Perceptron {
   T partial_derivative(const Samples<T>& samples, std::size_t index) const;
 
   // Full-batch gradient descent from the present weights. Throws Divergence.
-  FitResult fit(const Samples<T>& samples, const FitOptions<T>& options = {});
+  FitResult fit(const Samples<T>& samples, const FitOptions<T>& options = {}) {
+    return fit_weights(samples, activation_, options, weights_);
+  }
 
  private:
   Activation activation_;

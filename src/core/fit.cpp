@@ -1,9 +1,5 @@
 #include "core/fit.hpp"
 
-#include <algorithm>
-
-#include <gradus/perceptron.hpp>
-
 #include "core/arguments.hpp"
 #include "core/buffer.hpp"
 
@@ -33,16 +29,20 @@ FitResult descend_on_a_standardised_copy(const Samples<T>& samples, const core::
 }  // namespace
 
 template <class T>
-FitResult Perceptron<T>::fit(const Samples<T>& samples, const FitOptions<T>& options) {
-  core::require_size("columns", samples.columns(), columns());
+FitResult fit_weights(const Samples<T>& samples, Activation activation,
+                      const FitOptions<T>& options, std::vector<T>& weights) {
+  core::require_size("weights (one for each column, and the bias)", weights.size(),
+                     samples.columns() + 1);
   const core::Scales scales =
       core::needs_scales(options) ? core::Scales::of(samples) : core::Scales();
   return scales.can_fold()
-             ? core::descend(samples, scales, activation_, options, weights_)
-             : descend_on_a_standardised_copy(samples, scales, activation_, options, weights_);
+             ? core::descend(samples, scales, activation, options, weights)
+             : descend_on_a_standardised_copy(samples, scales, activation, options, weights);
 }
 
-template FitResult Perceptron<float>::fit(const Samples<float>&, const FitOptions<float>&);
-template FitResult Perceptron<double>::fit(const Samples<double>&, const FitOptions<double>&);
+template FitResult fit_weights(const Samples<float>&, Activation, const FitOptions<float>&,
+                               std::vector<float>&);
+template FitResult fit_weights(const Samples<double>&, Activation, const FitOptions<double>&,
+                               std::vector<double>&);
 
 }  // namespace gradus

@@ -58,7 +58,7 @@ void Curvature::learn(std::span<const double> from, std::span<const double> to,
   const bool is_full = pairs_.size() >= steps_to_remember(from.size(), steps_seen_++);
   rate_ = is_full && pairs_.size() < from.size() ? rate : std::max(rate_, rate);
   if (is_full) {
-    std::ranges::rotate(pairs_, pairs_.begin() + 1);
+    std::rotate(pairs_.begin(), pairs_.begin() + 1, pairs_.end());
   } else {
     pairs_.emplace_back();
   }
@@ -72,9 +72,10 @@ void Curvature::forget() {
 
 void Curvature::step_for(std::span<const double> gradient, std::span<double> step) {
   std::ranges::transform(gradient, step.begin(), std::negate());
-  for (auto pair = pairs_.rbegin(); pair != pairs_.rend(); ++pair) {
-    pair->share = pair->inverse_product * inner_product(pair->move, step);
-    add_multiple(-pair->share, pair->change, step);
+  for (std::size_t index = pairs_.size(); index-- > 0;) {
+    Pair& pair = pairs_[index];
+    pair.share = pair.inverse_product * inner_product(pair.move, step);
+    add_multiple(-pair.share, pair.change, step);
   }
   for (double& value : step) value *= rate_;
   for (const Pair& pair : pairs_) {

@@ -13,7 +13,7 @@ constexpr double kLeastGain = 1e-4;
 constexpr double kSteepestEnd = 0.9;
 // On a loss that is about quadratic, steps close to each line's minimum finish in far fewer lines.
 constexpr double kSteepestEndIfQuadratic = 0.3;
-constexpr int kMostProbes = 20;
+constexpr std::size_t kMostProbes = 20;
 
 double norm_of(std::span<const double> values) { return std::sqrt(inner_product(values, values)); }
 

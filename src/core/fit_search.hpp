@@ -55,7 +55,7 @@ class Search {
   std::vector<double> direction_;
   double slope_ = 0, length_ = 0, longest_ = 0;
   Probe near_{}, far_{};  // A good step lies between them. far_.length is 0 until one is found.
-  int probes_ = 0;
+  std::size_t probes_ = 0;
 
   double marked_loss_, marked_gradient_;  // When there last was progress.
   std::size_t idle_epochs_ = 0;

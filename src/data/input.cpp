@@ -60,7 +60,8 @@ Input::Content Input::take_all() {
   for (std::string_view part; !(part = peek(kPipeBytes)).empty(); skip(part.size())) {
     constexpr std::size_t kBytesBetweenChecks = 256 << 20;
     content.append(part);
-    if (content.values().size() % kBytesBetweenChecks == 0 && core::free_memory() < kBytesBetweenChecks) {
+    if (content.values().size() % kBytesBetweenChecks == 0 &&
+        core::free_memory() < kBytesBetweenChecks) {
       fail("{} does not fit in memory; give it as a file, which is mapped", name_);
     }
   }

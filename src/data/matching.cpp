@@ -62,31 +62,36 @@ Selection match_names(const Model& model, const Columns& columns, const Indices&
       source, short_list(lacking.size(), [&](std::size_t at) { return lacking[at]; }));
 }
 
-// The file may be laid out like the one that was trained on, less its target, its dropped columns
-// or its row names. These are the ways that have the right number of columns.
+struct Extras {
+  bool target, dropped, row_names;
+};
+
+// If the columns on offer are the features and just these extras, in the order of training.
+std::optional<Selection> way_with(Extras extras, const Model& model, const Indices& offered) {
+  Selection way;
+  std::size_t count = 0;
+  const auto next = [&] { return ++count <= offered.size() ? offered[count - 1] : 0; };
+  for (std::size_t column = 0; column < model.columns.count; ++column) {
+    if (column == model.target) {
+      if (extras.target) way.target = next();
+    } else if (column == 0 && model.columns.row_names) {
+      if (extras.row_names) next();
+    } else if (!std::ranges::binary_search(model.dropped, column)) {
+      way.features.push_back(next());
+    } else if (extras.dropped) {
+      next();
+    }
+  }
+  return count == offered.size() ? std::optional(way) : std::nullopt;
+}
+
+// There are at most two: with the target, and then with one dropped column in its stead.
 std::vector<Selection> ways_by_position(const Model& model, const Indices& offered) {
   std::vector<Selection> ways;
-  const Indices features = model.features();
-  for (int parts = 0; parts < 8; ++parts) {
-    const bool with_target = (parts & 1) != 0;
-    const bool with_dropped = (parts & 2) != 0;
-    const bool with_row_names = (parts & 4) != 0;
-    // Row names that stay behind when the header goes are rarer than a target that stays.
-    if (with_row_names && !(with_target && with_dropped)) continue;
-    Selection way;
-    std::size_t count = 0;
-    const auto next = [&] { return ++count <= offered.size() ? offered[count - 1] : 0; };
-    for (std::size_t column = 0; column < model.columns.count; ++column) {
-      if (column == model.target) {
-        if (with_target) way.target = next();
-      } else if (std::ranges::binary_search(features, column)) {
-        way.features.push_back(next());
-      } else if (column == 0 && model.columns.row_names ? with_row_names : with_dropped) {
-        next();
-      }
-    }
-    const bool is_new = std::ranges::count(ways, way.features, &Selection::features) == 0;
-    if (count == offered.size() && is_new) ways.push_back(std::move(way));
+  for (const Extras extras : {Extras{}, Extras{.target = true}, Extras{.dropped = true},
+                              Extras{true, true}, Extras{true, true, true}}) {
+    const std::optional<Selection> way = way_with(extras, model, offered);
+    if (way && (ways.empty() || ways[0].features != way->features)) ways.push_back(*way);
   }
   return ways;
 }
@@ -113,6 +118,26 @@ double share_of_odd_rows(const Model& model, const Selection& way, const Preview
          static_cast<double>(preview.size());
 }
 
+// Whether a column holds nothing but the two labels, where the other way would take it for a
+// feature that was nothing like that.
+bool is_plainly_the_target(std::size_t column, const Selection& other, const Model& model,
+                           const Preview& preview) {
+  constexpr std::size_t kFewestRows = 16;
+  const std::size_t place = std::ranges::find(other.features, column) - other.features.begin();
+  if (!model.classes || preview.size() < kFewestRows || place >= model.means.size()) return false;
+  const double low = number_in(model.classes->negative.label).value_or(NAN);
+  const double high = number_in(model.classes->positive.label).value_or(NAN);
+  const auto rows_with = [&](double label) -> std::size_t {
+    return std::ranges::count_if(preview, [&](const auto& row) { return row[column] == label; });
+  };
+  // The mean of (x - low) (x - high) in training, which is zero if x took no other values.
+  const double mean = model.means[place];
+  const double unlikeness = std::pow(model.deviations[place], 2) + (mean - low) * (mean - high);
+  return rows_with(low) > 0 && rows_with(high) > 0 &&
+         rows_with(low) + rows_with(high) == preview.size() &&
+         std::abs(unlikeness) > std::pow(high - low, 2) / 2;
+}
+
 Selection match_positions(const Model& model, const Indices& offered, const Preview& preview,
                           std::string_view source) {
   const std::vector<Selection> ways = ways_by_position(model, offered);
@@ -123,10 +148,13 @@ Selection match_positions(const Model& model, const Indices& offered, const Prev
         source, offered.size(), model.weights.size() - 1, model.columns.count);
   }
   if (ways.size() == 1) return {ways[0].features};
-  // There are never more than two: without the target, and without one dropped column.
   const double first = share_of_odd_rows(model, ways[0], preview);
   const double second = share_of_odd_rows(model, ways[1], preview);
   if (std::abs(first - second) >= 0.5) return {ways[first < second ? 0 : 1].features};
+  if (first <= second && ways[0].target &&
+      is_plainly_the_target(*ways[0].target, ways[1], model, preview)) {
+    return {ways[0].features};
+  }
   fail(
       "{} has no names to go by, and its {} columns could include either the target or the "
       "dropped column; say which is no feature with --drop COL",

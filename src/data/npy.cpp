@@ -138,7 +138,7 @@ class NpyReader {
                           !header_.swapped && !header_.fortran_order &&
                           header_.offset % sizeof(T) == 0;
     if (in_place) {
-      table_.origin.format += ", mapped";
+      table_.origin.format += ", used in place";
       table_.row_stride = header_.columns;
       table_.features = reinterpret_cast<T*>(file_.pages.data() + header_.offset) +
                         first_row_ * header_.columns + runs[0].column;

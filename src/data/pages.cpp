@@ -32,7 +32,8 @@ Pages::~Pages() {
 
 Pages Pages::of_file(int descriptor, std::size_t bytes) {
   Pages pages;
-  void* start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
+  void* start =
+      mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_NORESERVE, descriptor, 0);
   if (start == MAP_FAILED) return pages;
   pages.start_ = static_cast<char*>(start);
   pages.bytes_ = bytes;

@@ -42,6 +42,17 @@ TEST_F(Predict, AnAmbiguousLayoutIsRefused) {
   EXPECT_NEAR(std::stod(predicted("1,2\n", "--drop 1")), 4, 1e-12);
 }
 
+TEST_F(Predict, AColumnOfTwoLabelsIsTheTargetEvenInTheFeaturesRange) {
+  learn("1,1,2\n2,3,2\n3,7,4\n4,9,4\n", "--drop 1");
+  std::string table;
+  std::string expected;
+  for (int pair = 0; pair < 8; ++pair) {
+    table += "1,4\n9,2\n";
+    expected += "2\n4\n";
+  }
+  EXPECT_EQ(predicted(table), expected);
+}
+
 TEST_F(Predict, LabelsAreTheFilesOwn) {
   learn("+1 1:1 3:1\n-1 2:1\n");
   EXPECT_EQ(predicted("0 2:1\n1:1 7:5\n"), "-1\n+1\n");

@@ -26,7 +26,7 @@ std::string npy_file(const std::string& type, const std::string& shape,
 
 template <class Stored>
 void expect_every_order(char kind) {
-  const Stored low = kind == 'u' ? 200 : -100;
+  const auto low = static_cast<Stored>(kind == 'u' ? 200 : -100);
   const Rows expected{{1, static_cast<double>(low), 7}, {3, 4, 8}, {5, 6, 9}};
   for (const char order : {'<', '>'}) {
     const std::string type = fmt::format("{}{}{}", order, kind, sizeof(Stored));
