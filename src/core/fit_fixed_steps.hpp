@@ -47,7 +47,7 @@ class FixedSteps {
     weights_ = gradient_ = next_;
     marked_loss_ = evaluate_next();
     move_to_next(marked_loss_);
-    first_gradient_ = largest_slope();
+    first_gradient_ = gradient_size();
   }
 
   // False, and no step, if anything would be infinite or NaN.
@@ -88,14 +88,11 @@ class FixedSteps {
     if (kStandardised) own_weights_ = folding_.own_weights();
   }
 
-  double largest_slope() const {
-    Weight most = 0;
-#pragma omp simd reduction(max : most)
-    for (std::size_t at = 0; at < gradient_.size(); ++at) {
-      const Weight size = std::abs(gradient_[at]);
-      most = size > most ? size : most;
-    }
-    return most;
+  double gradient_size() const {
+    Weight size = 0;
+#pragma omp simd reduction(+ : size)
+    for (std::size_t at = 0; at < gradient_.size(); ++at) size += std::abs(gradient_[at]);
+    return size;
   }
 
   // A tiny rate, or one that bounces to and fro, also leaves the loss level; but not the gradient.
@@ -103,7 +100,7 @@ class FixedSteps {
     constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
     const bool level = std::abs(marked_loss_ - loss_) <= std::max(1e-12, kEpsilon) * loss_;
     marked_loss_ = loss_;
-    settled_ = largest_slope() <= (level ? 1e-3 : 4 * kEpsilon) * first_gradient_;
+    settled_ = gradient_size() <= (level ? 1e-3 : 4 * kEpsilon) * first_gradient_;
   }
 
   Gradient<T>& kernel_;

@@ -1,9 +1,9 @@
 // The steps of a fit that has no learning rate.
 //
-// The squared error of a sigmoid is not convex. On two classes a search can end with huge weights
-// and a few rows so far on their wrong side that they have no gradient, although a plane separates
-// them all. It then starts again on the cross-entropy, which finds that plane if there is one,
-// and goes on from there on the squared error. The best weights seen are kept throughout.
+// Except for `linear`, the squared error is not convex. A search can end with a few rows where
+// f'(z) is zero and the output is wrong, although other weights fit them all. It then starts again
+// on the matching loss, which has no such traps, and goes on from there on the squared error.
+// The best weights seen are kept throughout.
 #pragma once
 
 #include <limits>
@@ -14,8 +14,8 @@
 
 #include <gradus/fit.hpp>
 
-#include "core/fit_cross_entropy.hpp"
 #include "core/fit_folding.hpp"
+#include "core/fit_matching_loss.hpp"
 #include "core/fit_search.hpp"
 
 namespace gradus::core {
@@ -46,7 +46,7 @@ class OwnSteps {
         may_restart_(!options.epochs),
         folding_(scales),
         search_(scales.weights_to_standard<T>(start), activation, kEpsilon) {
-    loss_ = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
+    first_loss_ = loss_ = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
     weights_ = folding_.own_weights();
     search_.judge(loss_);
   }
@@ -73,7 +73,7 @@ class OwnSteps {
   }
 
   double loss() const { return loss_; }
-  bool has_settled() const { return search_.has_settled(); }
+  bool has_settled() const { return search_.has_settled() && !may_restart_; }
   std::span<const T> weights() const { return weights_; }
 
  private:
@@ -86,6 +86,7 @@ class OwnSteps {
   }
 
   bool may_be_stuck() const {
+    if (activation_ == Activation::relu) return loss_ > kEpsilon * first_loss_;
     constexpr double kSaturatingWeights = 20;  // A typical row is then within 1e-8 of an end.
     const std::vector<double>& weights = search_.position();
     return 2 * loss_ * static_cast<double>(samples_.rows()) > kSquaredErrorOnceSeparated &&
@@ -100,10 +101,10 @@ class OwnSteps {
   bool may_restart_;  // Not where epochs are counted out, as each should then cost one call.
   Folding<T> folding_;
   Search search_;
-  std::optional<CrossEntropy<T>> convex_;  // While the search is on it.
+  std::optional<MatchingLoss<T>> convex_;  // While the search is on it.
   std::size_t restarted_at_ = 0;
   std::vector<T> weights_;
-  double loss_ = 0;
+  double loss_ = 0, first_loss_ = 0;
 };
 
 }  // namespace gradus::core

@@ -162,6 +162,14 @@ TEST(Fit, OwnStepsSeparateClassesThatAPlaneSeparates) {
   }
 }
 
+TEST(Fit, OwnStepsBringBackRowsThatReluHasCutOff) {
+  const Row table{-1, 0, 0, 0, 1, 1, 2, 3};
+  Perceptron<double> model(1, Activation::relu);
+  model.set_weights(Row{-1, 0});  // Every output is 0, and so is the gradient.
+  model.fit({table, 1});
+  EXPECT_THAT(model.weights(), Pointwise(DoubleNear(1e-9), Row{-1, 2}));
+}
+
 TEST(Fit, ACountIsRunInFullAndDoesNoHarmAfterConvergence) {
   const MadeUp<> data(100, [](auto noise) {
     const double x = noise();

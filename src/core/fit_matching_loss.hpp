@@ -1,5 +1,6 @@
-// The loss of logistic regression. Unlike the squared error it is convex, and a row that is far on
-// its wrong side still pulls. No kernel computes it, so it takes two passes: it is for emergencies.
+// The loss whose gradient is the mean of (output - target) * x, without the factor f'(z); for logit
+// it is the cross-entropy. It is convex, and a row that is far on its wrong side still pulls.
+// No kernel computes it, so it takes two passes over the data.
 #pragma once
 
 #include <span>
@@ -10,10 +11,10 @@
 namespace gradus::core {
 
 template <class T>
-class CrossEntropy {
+class MatchingLoss {
  public:
-  // The targets are the two ends of `activation`, which is logit or tanh.
-  CrossEntropy(const Samples<T>& samples, Activation activation, int threads);
+  // For relu, or for logit and tanh with targets at their two ends.
+  MatchingLoss(const Samples<T>& samples, Activation activation, int threads);
 
   double operator()(std::span<const T> weights, std::span<T> gradient);
   // The usual loss, at the weights of the last call.
@@ -21,7 +22,7 @@ class CrossEntropy {
 
  private:
   const Samples<T>& samples_;
-  double span_;  // Between the ends. tanh is logit, stretched by 2 in both directions.
+  Activation activation_;
   int threads_;
   Perceptron<T> sums_;
   std::vector<T> by_row_;
