@@ -5,6 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/paired_flags.hpp"
 #include "report/comparison_views.hpp"
+#include "report/text.hpp"
 #include "support/json.hpp"
 #include "track/process.hpp"
 
@@ -31,8 +32,9 @@ Exit status: 1 if it found the commit, 0 if nothing is slower, 2 if it cannot de
         track::bisect(builder, flags->first, flags->second.empty() ? "HEAD" : flags->second,
                       flags->options, announce);
     clear_progress();
-    fmt::print("{}", command->count("--json") > 0 ? to_json_text(to_json(bisection))
-                                                  : report::bisection_text(bisection));
+    fmt::print("{}", command->count("--json") > 0
+                         ? report::valid_utf8(to_json_text(to_json(bisection)))
+                         : report::bisection_text(bisection));
     if (bisection.outcome == Outcome::found) status = kFinding;
     if (bisection.outcome == Outcome::undecided) status = kCouldNotRun;
   });

@@ -9,7 +9,6 @@
 #include "cli/paired_flags.hpp"
 #include "report/comparison_views.hpp"
 #include "support/files.hpp"
-#include "support/json.hpp"
 #include "track/process.hpp"
 #include "track/unpaired.hpp"
 
@@ -28,7 +27,7 @@ struct CompareFlags : PairedFlags {
   std::string shard = "1/1";
   bool ignore_hardware = false;
   std::array<CompareView, 3> views = {
-      {{"--json", "JSON", [](const auto& result) { return to_json_text(to_json(result)); }},
+      {{"--json", "JSON", report::comparison_json},
        {"--markdown", "Markdown for a pull request", report::comparison_markdown},
        {"--junit", "JUnit XML", report::comparison_junit}}};
 };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "report/text.hpp"
+#include "support/json.hpp"
 #include "track/evidence.hpp"
 
 namespace gradus::report {
@@ -139,6 +140,10 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
                         lines[row], printable(benchmark.name), in_brackets(benchmark.note));
   }
   return text + fmt::format("\n{}. {}\n", verdict_counts(comparison), method_text(comparison));
+}
+
+std::string comparison_json(const Comparison& comparison) {
+  return valid_utf8(to_json_text(to_json(comparison)));
 }
 
 std::string comparison_markdown(const Comparison& comparison) {

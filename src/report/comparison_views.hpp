@@ -9,6 +9,8 @@ namespace gradus::report {
 
 std::string comparison_table(const track::Comparison& comparison, bool colour);
 
+std::string comparison_json(const track::Comparison& comparison);
+
 // For a pull request or a job summary.
 std::string comparison_markdown(const track::Comparison& comparison);
 

@@ -10,6 +10,9 @@ namespace gradus::report {
 // and stray bytes are spelled out, as in \x1b.
 std::string printable(std::string_view text);
 
+// Stray bytes become U+FFFD, without which other programs would refuse the whole text.
+std::string valid_utf8(std::string_view text);
+
 // A code span, which is safe in a table and in which links, mentions and markup stay text.
 std::string markdown_code(std::string_view text);
 

@@ -20,21 +20,22 @@ bool Contender::needs_check() const {
   return timed_on_both() && verdict != Verdict::inconclusive && check == Check::due;
 }
 
-// A random walk: it ends as soon as agreement leads, or disagreement leads by far.
+// A sequential test, in which agreement weighs three times as much as disagreement. Mere noise,
+// however wide, reaches the goal less than once in a hundred times.
 void Contender::note_check(const Estimate& brief, double long_ratio) {
   constexpr double kTolerance = 1.04;  // A single long pair is noisy.
-  constexpr int kDecisiveLead = 5;
-  const int above = long_ratio > brief.high * kTolerance ? 1 : 0;
-  const int side = long_ratio < brief.low / kTolerance ? -1 : above;
-  if (disagreement == 0) {
-    disagreement = side;
-    if (side == 0) check = Check::passed;
-  } else if (side * disagreement > 0) {
-    disagreement += side;
+  constexpr int kStart = 4;
+  constexpr int kGoal = 12;
+  const bool above = long_ratio > brief.high * kTolerance;
+  const bool below = long_ratio < brief.low / kTolerance;
+  if (doubt == 0) {
+    doubt = above || below ? kStart : 0;
+    long_looks_slower = above;
   } else {
-    disagreement -= disagreement > 0 ? 1 : -1;
+    doubt += (long_looks_slower ? above : below) ? 1 : -3;
   }
-  if (std::abs(disagreement) < kDecisiveLead) return;
+  if (doubt <= 0) check = Check::passed;
+  if (doubt < kGoal) return;
   check = Check::started_over;
   verdict = Verdict::inconclusive;
   evidence = {};
@@ -79,11 +80,12 @@ void Contender::watch_for_cold_starts(const BothSides<ProgramRun>& pair) {
   // On a busy machine, losing the core for a moment looks the same, and can happen many times
   // running. Still, no verdict comes this early, so starting again adds no chance of error.
   constexpr std::size_t kPairsToBeSure = 8;
+  constexpr double kLongerThanPreemption = 0.1;
   for (const SideIndex side : {kOld, kNew}) {
-    const Measurement& row = *row_in(pair[side]);
-    const double window = window_for_cold_start(row, pace.window);
+    const double window = window_for_cold_start(*row_in(pair[side]), pace.window);
     always_cold[side] = always_cold[side] && window > 0;
-    if (always_cold[side] && evidence.pairs() >= (might_be_preempted(row) ? kPairsToBeSure : 1)) {
+    if (always_cold[side] &&
+        evidence.pairs() >= (window < kLongerThanPreemption ? kPairsToBeSure : 1)) {
       const double other = window_for_cold_start(*row_in(pair[1 - side]), pace.window);
       pace.window = std::max(window, other);
       always_cold = {false, false};

@@ -24,7 +24,8 @@ struct Contender : Entrant {
   // benchmark starts over with long windows.
   enum class Check { due, passed, started_over };
   Check check = Check::due;
-  int disagreement = 0;  // Positive if long windows say slower, negative if faster.
+  int doubt = 0;
+  bool long_looks_slower = false;
 
   // In seconds.
   double set_up = 0;           // Its own part of `overhead`.

@@ -58,12 +58,6 @@ double window_for_cold_start(const Measurement& measurement, double window) {
   return too_short && !sets_own_length(measurement.name) ? 1.5 * first : 0;
 }
 
-bool might_be_preempted(const Measurement& measurement) {
-  constexpr double kLongestPreemption = 0.05;
-  return repetition_seconds(measurement, 0) < kLongestPreemption && !measurement.cpu_ns.empty() &&
-         measurement.cpu_ns[0] < measurement.real_ns.at(0) / 2;
-}
-
 Pace sampling_pace(const BothSides<const Measurement*>& rehearsal, double window, double set_up) {
   double repetition = window;
   double fewest = 1;

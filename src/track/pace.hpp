@@ -36,9 +36,6 @@ double overhead_of(const BothSides<ProgramRun>& pair);
 // one-off work, the others are too short to time. Returns a window that outlasts it, or else 0.
 double window_for_cold_start(const Measurement& measurement, double window);
 
-// Whether the first repetition mostly waited, and only briefly.
-bool might_be_preempted(const Measurement& measurement);
-
 // For the samples, given the rehearsal and the seconds of set-up that it showed.
 Pace sampling_pace(const BothSides<const Measurement*>& rehearsal, double window, double set_up);
 

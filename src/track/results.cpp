@@ -86,13 +86,18 @@ class RowGatherer {
       return {row.get("run_name", stem).asString(), row["aggregate_name"].asString()};
     }
     // Before 1.5 only the suffix marks an aggregate, and a benchmark may itself be called
-    // "rolling_mean". A real mean has a standard deviation.
+    // "rolling_mean". A real mean comes with repetitions or a standard deviation.
     const bool of_repetitions =
         suffix == "mean" || suffix == "median" || suffix == "stddev" || suffix == "cv";
     if (suffix == "BigO" || suffix == "RMS") return {stem, suffix};
-    if (of_repetitions && (type == "aggregate" || deviations_.contains(stem + "_stddev")))
-      return {stem, suffix};
+    if (of_repetitions && (type == "aggregate" || was_repeated(stem))) return {stem, suffix};
     return {name, ""};
+  }
+
+  bool was_repeated(const std::string& name) const {
+    const auto seen = names_.find(name);
+    return deviations_.contains(name + "_stddev") ||
+           (seen != names_.end() && entries_[seen->second.latest].measurement.real_ns.size() > 1);
   }
 
   Entry& entry_for(const std::string& name, const std::string& statistic, const Json::Value& row,
@@ -138,6 +143,7 @@ class RowGatherer {
 };
 
 std::string plain_text(const Json::Value& value) {
+  if (value.isNumeric()) return fmt::format("{}", value.asDouble());  // 4.0 is 4.
   if (value.isConvertibleTo(Json::stringValue)) return value.asString();
   std::string text = to_json_text(value, JsonLayout::one_line);
   text.pop_back();

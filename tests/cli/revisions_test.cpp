@@ -98,6 +98,19 @@ TEST_F(Revisions, AFailedBuildIsShownAndNotKept) {
   EXPECT_THAT(gradus({"compare", "nowhere"}).err, HasSubstr("'nowhere' is not a revision"));
 }
 
+TEST_F(Revisions, TheExamplesInTheDocsRun) {
+  scratch.write("repo/Makefile", "bench: source\n\tinstall source bench\n");
+  commit(100);
+  shell("git tag v1.0; mkdir ../old ../new; install source ../old/bench");
+  commit(110);
+  shell("install source ../new/bench");
+  const Outcome outcome = attempt("cd repo; set +e; page='" GRADUS_SOURCE_DIR R"sh(/docs/compare.md'
+      sed -n '/^```sh/,/^```$/{/^```/!p}' "$page" | while read -r example; do
+        eval "$example" >/dev/null; printf %s $?
+      done)sh");
+  EXPECT_EQ(outcome.out, "1110001") << outcome.err;
+}
+
 TEST_F(Revisions, BisectFindsTheCommitPastOneThatDoesNotBuild) {
   const std::string good = commit(100);
   std::vector<std::string> ids;

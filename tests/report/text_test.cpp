@@ -9,6 +9,8 @@ TEST(Text, SpellsOutControlCharactersAndStrayBytes) {
   EXPECT_EQ(printable(std::string_view("a\0b", 3)), "a\\x00b");
 }
 
+TEST(Text, StrayBytesDoNotSpoilTheRest) { EXPECT_EQ(valid_utf8("gr\xf6ße\n"), "gr\uFFFDße\n"); }
+
 TEST(Text, MarkupStaysText) {
   EXPECT_EQ(markdown_code("a|b<i>"), "`a\\|b<i>`");
   EXPECT_EQ(markdown_code("`a``"), "``` `a`` ```");

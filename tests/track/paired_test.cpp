@@ -94,6 +94,17 @@ TEST(Paired, LongWindowsOverruleBriefOnesThatMislead) {
   EXPECT_EQ(slow_first_iteration.run().benchmarks[0].verdict, Verdict::same);
 }
 
+TEST(Paired, NoiseInLongWindowsRarelyOverrulesAnything) {
+  Simulation simulation(300);
+  simulation.options.budget = 1000;
+  simulation.before.extra_ns = simulation.after.extra_ns = [&](double iterations) {
+    return iterations > 5000 ? iterations * 1e3 * simulation.machine.uniform() : 0;
+  };
+  int started_over = 0;
+  for (const auto& benchmark : simulation.run().benchmarks) started_over += !benchmark.note.empty();
+  EXPECT_LE(started_over, 3);
+}
+
 TEST(Paired, OutlastsOneOffWorkInTheFirstIteration) {
   Simulation simulation(1);
   simulation.after.nanoseconds = [](int, int repetition) { return repetition == 0 ? 4e6 : 1e3; };
