@@ -94,21 +94,26 @@ void Schedule::note_rehearsal(std::size_t benchmarks, double seconds, double ove
   seconds_each_ = seconds_each;
 }
 
+std::pair<double, double> Schedule::place_in_queue(const Contender& contender,
+                                                   double time_left) const {
+  if (contender.needs_check()) {
+    // Checks wait for the end where they would cost other benchmarks their verdicts.
+    return {short_of_time_ || contender.overhead > kCheapOverhead ? 1 : -1, contender.spent};
+  }
+  const std::size_t to_go = fewest_pairs_ - std::min(fewest_pairs_, contender.evidence.pairs());
+  const bool in_reach = static_cast<double>(to_go) * contender.share_of_pair < time_left;
+  return {in_reach ? -contender.suspected_ratio : 0, contender.spent};
+}
+
 Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left) const {
-  const auto claim = [&](const Contender& one) {
-    if (one.needs_check()) {
-      // Checks wait for the end where they would cost other benchmarks their verdicts.
-      return std::pair(short_of_time_ || one.overhead > kCheapOverhead ? 1.0 : -1.0, one.spent);
-    }
-    const std::size_t to_go = fewest_pairs_ - std::min(fewest_pairs_, one.evidence.pairs());
-    const bool in_reach = static_cast<double>(to_go) * one.share_of_pair < time_left;
-    return std::pair(in_reach ? -one.suspected_ratio : 0, one.spent);
+  const auto is_ahead = [&](const Contender* one, const Contender* other) {
+    return place_in_queue(*one, time_left) < place_in_queue(*other, time_left);
   };
   Contender* leader = nullptr;
   for (Contender& contender : contenders) {
     if (!contender.needs_samples() && !contender.needs_check()) continue;
     if (contender.last_pair > time_left) continue;
-    if (leader == nullptr || claim(contender) < claim(*leader)) leader = &contender;
+    if (leader == nullptr || is_ahead(&contender, leader)) leader = &contender;
   }
   if (leader == nullptr) return {};
   if (leader->overhead <= kCheapOverhead ||
@@ -122,9 +127,7 @@ Batch Schedule::next_sample(std::vector<Contender>& contenders, double time_left
       others.push_back(&other);
     }
   }
-  std::stable_sort(others.begin(), others.end(), [&](const auto* left, const auto* right) {
-    return claim(*left) < claim(*right);
-  });
+  std::stable_sort(others.begin(), others.end(), is_ahead);
   BatchBuilder builder;
   builder.add(*leader);
   const auto seconds_of = [](const Contender* one) {

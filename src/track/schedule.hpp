@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <utility>
 #include <vector>
 
 #include "track/contender.hpp"
@@ -30,6 +31,8 @@ class Schedule {
   Batch next_sample(std::vector<Contender>& contenders, double time_left) const;
 
  private:
+  std::pair<double, double> place_in_queue(const Contender& contender, double time_left) const;
+
   std::size_t fewest_pairs_;
   bool short_of_time_;
   std::size_t smallest_rehearsal_;
