@@ -61,7 +61,7 @@ class Gradient<T>::Driver {
         sums_(chunks_ * sums_size_),
         workspaces_(zeros<T>(threads_ * workspace_size_)),
         packed_(choice_.method.packed_bytes) {
-    problem_.packed = packed_.data();
+    if (choice_.method.pack != nullptr) problem_.packed = packed_.data();
     // Each thread packs what it will read. This also starts the threads, so that no call has to.
     core::run_team(threads_, [this](core::Member member) {
       if (choice_.method.pack == nullptr) return;

@@ -10,8 +10,8 @@ namespace {
 
 struct Pipelined {
   template <class T>
-  static Method<T> prepare(const Problem<T>& /*problem*/) {
-    return {.accumulate = run_pipeline<RowLayout<T, T>, T>};
+  static Method<T> prepare(const Problem<T>& problem) {
+    return {.accumulate = pipeline_for<RowLayout<T, T>, T>(problem.columns / kLanes<T>)};
   }
 };
 

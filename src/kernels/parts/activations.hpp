@@ -25,12 +25,18 @@ GRADUS_INLINE Vector<T> choose(Mask condition, Vector<T> if_true, Vector<T> if_f
   return xsimd::select(condition, if_true, if_false);
 }
 
+template <class T>
+GRADUS_INLINE T minus_abs(T z) { return static_cast<T>(-__builtin_fabs(z)); }
+
+template <class T>
+GRADUS_INLINE Vector<T> minus_abs(Vector<T> z) { return z | Vector<T>(T(-0.0)); }
+
 // -|z|, but no lower than where e^x stops being a normal number.
 template <class V>
 GRADUS_INLINE V falling_exponent(V z) {
-  using std::abs;
+  
   const V lowest(std::is_same_v<V, float> || std::is_same_v<V, Vector<float>> ? -88 : -709);
-  const V exponent = -abs(z);
+  const V exponent = minus_abs(z);
   return choose(exponent < lowest, lowest, exponent);
 }
 
@@ -73,6 +79,19 @@ GRADUS_INLINE Response<V> respond(Activation activation, V z) {
   return {z, one};
 }
 
+// Calls use.template operator()<activation>().
+template <class Use>
+GRADUS_INLINE auto with_constant(Activation activation, Use use) {
+  switch (activation) {
+    case Activation::logit: return use.template operator()<Activation::logit>();
+    case Activation::tanh: return use.template operator()<Activation::tanh>();
+    case Activation::relu: return use.template operator()<Activation::relu>();
+    case Activation::step: return use.template operator()<Activation::step>();
+    case Activation::linear: break;
+  }
+  return use.template operator()<Activation::linear>();
+}
+
 // What a row adds to the sums: miss^2 to the loss and residual * x to the gradient.
 template <class V>
 struct Verdict {
@@ -82,7 +101,7 @@ struct Verdict {
 
 template <class Curves, class V>
 GRADUS_INLINE Verdict<V> judge(Activation activation, V z, V target) {
-  const auto [output, slope] = respond<Curves>(activation, z);
+  auto [output, slope] = respond<Curves>(activation, z);
   return {output - target, (output - target) * slope};
 }
 

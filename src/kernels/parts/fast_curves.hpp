@@ -48,14 +48,14 @@ GRADUS_INLINE Exponential<T> exponential(Vector<T> x) {
 struct FastCurves {
   template <class T>
   GRADUS_INLINE static Vector<T> logit_tail(Vector<T> z) {
-    const auto [scale, even, odd] = exponential(falling_exponent(z));
+    auto [scale, even, odd] = exponential(falling_exponent(z));
     const Vector<T> above = scale * (even + odd);
     return above / (above + (even - odd));
   }
 
   template <class T>
   GRADUS_INLINE static Response<Vector<T>> tanh_response(Vector<T> z) {
-    const auto [scale, even, odd] = exponential(falling_exponent(z + z));
+    auto [scale, even, odd] = exponential(falling_exponent(z + z));
     const Vector<T> above = scale * (even + odd);
     const Vector<T> below = above + (even - odd);
     // Near zero the scale is 1, and grouping the terms so leaves nothing to cancel.

@@ -21,7 +21,7 @@ GRADUS_INLINE void one_pass(const Problem<T>& problem, Weights<T> weights, Rows 
   for (size_t i = rows.begin; i < rows.end; ++i) {
     const T* row = problem.features + i * problem.row_stride;
     const T z = weights.bias + dot(row, weights.slopes, problem.columns);
-    const auto [miss, residual] =
+    auto [miss, residual] =
         judge<LibraryCurves>(problem.activation, z, problem.targets[i * problem.target_stride]);
     *sums.squares += miss * miss;
     *sums.bias += residual;

@@ -1,127 +1,72 @@
-// The loop of every fast kernel: several streams through memory, and two passes overlapped.
-//
-// A layout presents the data as `strips`, runs of whole vectors: a row, or a tile of rows. One
-// strip from each stream makes a group, and a few groups make a block. While the dot products of
-// one block are taken, a block that has been judged already is added to the gradient.
+// Two passes overlapped: while one group's dot products are taken, a group some way behind it, whose
+// residuals are known by now and whose values are still in the first-level cache, is added up.
 #pragma once
 
-#include "kernels/parts/fast_curves.hpp"
-#include "kernels/parts/intrinsics.hpp"
-#include "kernels/parts/step.hpp"
+#include "kernels/parts/streams.hpp"
 
-#ifndef X_LAG
-#define X_LAG 1
+#ifndef X_EXTRA
+#define X_EXTRA 32
 #endif
-#ifndef X_PF
-#define X_PF 0
+#ifndef X_L1
+#define X_L1 0.8
 #endif
 
 namespace gradus::ladder::GRADUS_ISA {
 
-// Enough independent sums to hide a multiply-add's latency, and few enough for 16 registers.
-inline constexpr size_t kStreams = 4;
+// In groups. Both are bounded by the cache, which must hold twice the lag.
+struct Pace {
+  size_t block;  // Judged together. More of them fill the activation's vectors.
+  size_t lag;    // At least a block; what is beyond that hides the activation's latency.
 
-// A range of strips cut into streams of one length. If that does not come out even, the last ones
-// start early and repeat a few strips, which a layout must leave out of the sums.
-struct Streams {
-  size_t length;
-  size_t first[kStreams];
-  size_t repeats[kStreams];
+  static constexpr size_t kMostLag = 8;
 
-  Streams(size_t begin, size_t end) : length(divide_up(end - begin, kStreams)) {
-    for (size_t s = 0; s < kStreams; ++s) {
-      first[s] = lesser(begin + s * length, end - length);
-      repeats[s] = begin + s * length - first[s];
-    }
+  Pace(size_t most_in_block, size_t group_bytes, size_t vectors, size_t l1_bytes) : block(most_in_block) {
+    const size_t room = static_cast<size_t>(l1_bytes * X_L1) / (2 * group_bytes + 1);
+    const size_t extra = lesser(divide_up(X_EXTRA, vectors + 4), kMostLag - most_in_block);
+    while (block > 1 && block + extra > room) block /= 2;
+    lag = block + (block + extra <= room ? extra : 0);
   }
 };
 
-// Takes the dot products of the group at offset `ahead` and adds the group at `behind`, scaled by
-// `residuals`, to the gradient.
-template <bool kDot, bool kAdd, class Layout, class T>
-GRADUS_INLINE void sweep(const Layout& layout, size_t ahead, size_t behind, const T* residuals,
-                         Vector<T>* dots) {
-  using V = Vector<T>;
-  V scale[kStreams];
-  V sum[kStreams];
-  GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
-    if constexpr (kAdd) scale[s] = layout.scale(residuals, s);
-    sum[s] = V(0);
-  }
-  const auto step = [&](size_t v, auto load_strip) GRADUS_LAMBDA {
-    const size_t k = v * kLanes<T>;
-    if constexpr (kDot) {
-      const V weights = layout.weights(v);
-      GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
-        if (X_PF) __builtin_prefetch((const char*)(layout.streams[s] + ahead + k) + X_PF);
-        sum[s] += weights * load_strip(layout.streams[s] + ahead + k);
-      }
-    }
-    if constexpr (kAdd) {
-      V added = scale[0] * load_strip(layout.streams[0] + behind + k);
-      GRADUS_UNROLL for (size_t s = 1; s < kStreams; ++s) {
-        added += scale[s] * load_strip(layout.streams[s] + behind + k);
-      }
-      add_to(layout.gradient + k, added);
+template <class Layout, bool kLong, class T>
+void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
+  constexpr size_t kRing = Pace::kMostLag;
+  Layout layout(problem, weights, rows, sums);
+  const auto strips = layout.strips(problem);
+  const PartialLoad<T> load_tail(strips.tail);
+  const size_t length = layout.cut.length;
+  const Pace pace(Layout::kMostInBlock, kStreams * (strips.vectors * kLanes<T> + strips.tail) * sizeof(**strips.streams), strips.vectors, problem.l1_bytes);
+  alignas(kLineBytes) T ring[kRing + Layout::kMostInBlock][Layout::kRowsInGroup];
+
+  const auto dot = [&](size_t at, auto... update) GRADUS_LAMBDA {
+    const size_t in_block = at & (pace.block - 1);
+    layout.note_targets(at, in_block);
+    sweep_dots<kLong>(strips, load_tail, layout.dots + in_block * kStreams, Dots<Layout, true>{at * strips.stride}, update...);
+    if (in_block + 1 == pace.block || at + 1 == length) {
+      layout.judge_block(at - in_block, in_block + 1, ring[(at - in_block) % kRing]);
     }
   };
-  const auto load_whole = [](const auto* values) GRADUS_LAMBDA { return load_as<T>(values); };
+  const auto update_of = [&](size_t at) GRADUS_LAMBDA { return Update<Layout>(at * strips.stride, ring[at % kRing]); };
+  const auto count = [&]() GRADUS_LAMBDA { count_addition(sums, [&]() GRADUS_LAMBDA { layout.hand_in(); }); };
 
-  size_t v = 0;
-  if (layout.vectors > kPlainAdditions) [[unlikely]] {
-    Compensated<V> totals[kStreams];
-    while (layout.vectors - v > kPlainAdditions) {
-      for (const size_t end = v + kPlainAdditions; v < end; ++v) step(v, load_whole);
-      GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
-        totals[s].add(sum[s]);
-        sum[s] = V(0);
-      }
-    }
-    for (; v < layout.vectors; ++v) step(v, load_whole);
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) sum[s] += totals[s].total;
+  const size_t lag = lesser(pace.lag, length);
+  for (size_t at = 0; at < lag; ++at) dot(at);
+  for (size_t at = lag; at < length; ++at) {
+    dot(at, update_of(at - lag));
+    count();
   }
-  for (; v < layout.vectors; ++v) step(v, load_whole);
-  if constexpr (Layout::kRagged) {
-    if (layout.has_tail) step(v, layout.load_tail);
+  for (size_t at = length - lag; at < length; ++at) {
+    auto update = update_of(at);
+    sweep(strips, 0, strips.vectors, update);
+    sweep_tail(strips, load_tail, update);
+    count();
   }
-  if constexpr (kDot) {
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) dots[s] = sum[s];
-  }
+  layout.hand_in();
 }
 
 template <class Layout, class T>
-void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& shared_sums) {
-  constexpr size_t kLag = X_LAG;
-  Sums<T> sums = shared_sums;
-  const Layout layout(problem, weights, rows, sums);
-  const size_t length = layout.cut.length;
-  const size_t groups = layout.groups;
-  Vector<T> dots[Layout::kMostGroups * kStreams];
-  for (auto& dot : dots) dot = Vector<T>(0);
-  alignas(kLineBytes) T ring[kLag][Layout::kMostGroups * Layout::kRowsInGroup];
-
-  const size_t lag = kLag * groups;
-  for (size_t at = 0, block = 0; at < length + lag; at += groups, ++block) {
-    T* const residuals = ring[block % kLag];
-    for (size_t g = 0; g < groups; ++g) {
-      const size_t ahead = (at + g) * layout.stride;
-      const size_t behind = ahead - lag * layout.stride;
-      const T* scales = residuals + g * Layout::kRowsInGroup;
-      const bool dot = at + g < length;
-      const bool add = at + g - lag < length;
-      if (dot && add) [[likely]] {
-        sweep<true, true>(layout, ahead, behind, scales, dots + g * kStreams);
-      } else if (dot) {
-        sweep<true, false>(layout, ahead, behind, scales, dots + g * kStreams);
-      } else if (add) {
-        sweep<false, true>(layout, ahead, behind, scales, dots + g * kStreams);
-      }
-      count_addition(sums, [&]() GRADUS_LAMBDA { layout.hand_in(); });
-    }
-    if (at < length) layout.judge_block(at, dots, residuals);
-  }
-  layout.hand_in();
-  shared_sums.additions = sums.additions;
+auto pipeline_for(size_t vectors) {
+  return vectors > kPlainAdditions ? run_pipeline<Layout, true, T> : run_pipeline<Layout, false, T>;
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

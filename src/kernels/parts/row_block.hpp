@@ -99,7 +99,7 @@ struct InBlocks {
       const Vector<T> z = weights.bias + block.dots(weights.slopes);
       const Vector<T> targets =
           block.gather(problem.targets + first * problem.target_stride, problem.target_stride);
-      const auto [miss, residual] =
+      auto [miss, residual] =
           block.without_repeats(judge<Curves>(problem.activation, z, targets));
       add_to(sums.squares, miss * miss);
       add_to(sums.bias, residual);

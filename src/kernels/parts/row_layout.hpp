@@ -1,98 +1,133 @@
-// Row-major data for the pipeline: a strip is a row, and a vector holds neighbouring columns.
+// Row-major data: a strip is a row, and a vector holds neighbouring columns.
 #pragma once
 
+#include "kernels/parts/fast_curves.hpp"
 #include "kernels/parts/pipeline.hpp"
 
-#ifndef X_L1
-#define X_L1 4
-#endif
 namespace gradus::ladder::GRADUS_ISA {
 
-// Rows of T are the caller's. Rows of a narrower type are in the packed copy, after the targets;
-// there a row's last vector may run on into the next row, whose values meet weights of zero.
-template <class T, class Stored>
-struct RowLayout {
+// Everything about rows that does not depend on how their values are stored.
+template <class T>
+class RowJudge {
+ public:
+  using Value = T;
   using V = Vector<T>;
-  static constexpr bool kRagged = std::is_same_v<T, Stored>;
   static constexpr size_t kRowsInGroup = kStreams;
-  static constexpr size_t kMostGroups = 4;
+  static constexpr size_t kMostInBlock = 4;
 
-  GRADUS_INLINE RowLayout(const Problem<T>& problem, Weights<T> all_weights, Rows rows,
-                          const Sums<T>& sums)
+  RowJudge(const Problem<T>& problem, Weights<T> weights, Rows rows, const Sums<T>& sums)
       : cut(rows.begin, rows.end),
-        stride(kRagged ? problem.row_stride : problem.columns),
-        vectors(kRagged ? problem.columns / kLanes<T> : divide_up(problem.columns, kLanes<T>)),
-        has_tail(problem.columns % kLanes<T> != 0),
-        load_tail(problem.columns % kLanes<T>),
-        gradient(sums.slopes),
+        weights_(weights),
+        sums_(sums),
         activation_(problem.activation),
-        weights_(all_weights),
-        bias_sums_(sums.bias),
-        squares_(sums.squares),
-        target_stride_(kRagged ? problem.target_stride : 1) {
-    const T* targets = kRagged ? problem.targets : reinterpret_cast<const T*>(problem.packed);
-    const auto* features =
-        reinterpret_cast<const Stored*>(kRagged ? problem.features : targets + problem.rows);
-    for (size_t s = 0; s < kStreams; ++s) {
-      streams[s] = features + cut.first[s] * stride;
-      targets_[s] = targets + cut.first[s] * target_stride_;
-    }
-    // A block is read again one block later, and should still be in the first-level cache then.
-    const size_t group_bytes = kStreams * problem.columns * sizeof(Stored);
-    while (groups > 1 && groups * group_bytes > problem.l1_bytes / X_L1) groups /= 2;
+        target_stride_(problem.packed == nullptr ? problem.target_stride : 1) {
+    const T* targets = problem.packed == nullptr ? problem.targets : reinterpret_cast<const T*>(problem.packed);
+    for (size_t s = 0; s < kStreams; ++s) target_streams_[s] = targets + cut.first[s] * target_stride_;
+    for (V& dot : dots) dot = V(0);
   }
 
-  GRADUS_INLINE V weights(size_t v) const { return load(weights_.slopes + v * kLanes<T>); }
-  GRADUS_INLINE static V scale(const T* residuals, size_t stream) { return V(residuals[stream]); }
+  GRADUS_INLINE static V weights_at(const T* slopes, size_t v) { return load(slopes + v * kLanes<T>); }
+  GRADUS_INLINE static V scale_of(const T* residuals, size_t stream) { return V(residuals[stream]); }
   void hand_in() const {}
 
-  GRADUS_INLINE void judge_block(size_t at, const V* dots, T* residuals) const {
-    const bool whole =
-        groups == kMostGroups && at >= cut.repeats[kStreams - 1] && at + groups <= cut.length;
-    alignas(kLineBytes) T targets[kMostGroups * kStreams];
-    alignas(kLineBytes) T live[kMostGroups * kStreams];
-    GRADUS_UNROLL for (size_t g = 0; g < kMostGroups; ++g) {
-      const size_t position = lesser(at + g, cut.length - 1);
-      GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
-        targets[g * kStreams + s] = targets_[s][position * target_stride_];
-      }
+  GRADUS_INLINE void note_targets(size_t at, size_t in_block) {
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+      targets_[in_block * kStreams + s] = target_streams_[s][at * target_stride_];
     }
-    if (!whole) {
-      for (size_t g = 0; g < kMostGroups; ++g) {
-        for (size_t s = 0; s < kStreams; ++s) {
-          live[g * kStreams + s] = g < groups && at + g < cut.length && at + g >= cut.repeats[s];
-        }
-      }
-    }
-    V squares(0);
-    V bias(0);
-    for (size_t r = 0; r < groups * kStreams; r += kLanes<T>) {
-      const V z = weights_.bias + sum_lanes_of_each(dots + r);
-      Verdict<V> verdict = judge<FastCurves>(activation_, z, load(targets + r));
-      if (!whole) verdict = only(load(live + r) > V(0), verdict);
-      squares += verdict.miss * verdict.miss;
-      bias += verdict.residual;
-      store(residuals + r, verdict.residual);
-    }
-    add_to(squares_, squares);
-    add_to(bias_sums_, bias);
   }
 
-  Streams cut;
-  const Stored* streams[kStreams];
-  size_t stride, vectors;
-  size_t groups = kMostGroups;
-  bool has_tail;
-  PartialLoad<T> load_tail;
-  T* gradient;
+  // Turns the dot products of `groups` groups from position `at` into their residuals.
+  [[gnu::noinline]] void judge_block(size_t at, size_t groups, T* residuals) {
+    const size_t rows = groups * kStreams;
+    V squares(0);
+    V bias(0);
+    for (size_t r = 0; r < rows; r += kLanes<T>) {
+      Verdict<V> verdict = judge<FastCurves>(activation_, weights_.bias + sum_lanes_of_each(dots + r), load(targets_ + r));
+      if (r + kLanes<T> > rows) verdict = only(first_lanes<T>(rows - r), verdict);
+      if (at < cut.repeats[kStreams - 1]) [[unlikely]] verdict = only(not_repeated(at, r), verdict);
+      squares += verdict.miss * verdict.miss;
+      bias += verdict.residual;
+      store_groups(residuals + r, verdict.residual, rows - r);
+    }
+    add_to(sums_.squares, squares);
+    add_to(sums_.bias, bias);
+  }
+
+  Cut cut;
+  V dots[kMostInBlock * kStreams];
+
+ protected:
+  Weights<T> weights_;
+  const Sums<T>& sums_;
 
  private:
+  // A wider store would spill onto residuals that are still waiting their turn.
+  GRADUS_INLINE static void store_groups(T* residuals, V values, size_t count) {
+    if (count >= kLanes<T>) return store(residuals, values);
+    if constexpr (kLanes<T> > kStreams) {
+      __builtin_memcpy(residuals, &values, kStreams * sizeof(T));
+      if (kLanes<T> > 2 * kStreams && count > kStreams) __builtin_memcpy(residuals, &values, 2 * kStreams * sizeof(T));
+      if (kLanes<T> > 3 * kStreams && count > 2 * kStreams) store(residuals, values);
+    }
+  }
+
+  GRADUS_INLINE auto not_repeated(size_t at, size_t first_row) const {
+    return V(0) < from_lanes<T>([&](size_t lane) GRADUS_LAMBDA {
+             const size_t r = first_row + lane;
+             return at + r / kStreams >= cut.repeats[r % kStreams] ? T(1) : T(0);
+           });
+  }
+
   Activation activation_;
-  Weights<T> weights_;
-  T* bias_sums_;
-  T* squares_;
-  const T* targets_[kStreams];
   size_t target_stride_;
+  const T* target_streams_[kStreams];
+  alignas(kLineBytes) T targets_[kMostInBlock * kStreams] = {};
+};
+
+// The caller's rows, or a packed copy: the targets, then rows of `Stored`, padded to whole vectors.
+template <class T, class Stored>
+class RowLayout : public RowJudge<T> {
+ public:
+  using RowJudge<T>::RowJudge;
+
+  GRADUS_INLINE Strips<T, Stored> strips(const Problem<T>& problem) const {
+    const bool packed = problem.packed != nullptr;
+    const Stored* features = packed ? packed_rows(problem) : reinterpret_cast<const Stored*>(problem.features);
+    const size_t columns = packed ? padded(problem.columns) : problem.columns;
+    Strips<T, Stored> all{.stride = packed ? columns : problem.row_stride,
+                          .vectors = columns / kLanes<T>,
+                          .tail = columns % kLanes<T>,
+                          .weights = this->weights_.slopes,
+                          .gradient = this->sums_.slopes};
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) all.streams[s] = features + this->cut.first[s] * all.stride;
+    return all;
+  }
+
+  // `method`, but on a packed copy.
+  static Method<T> packing(Method<T> method, const Problem<T>& problem) {
+    method.pack = pack;
+    method.packed_bytes = targets_bytes(problem) + problem.rows * padded(problem.columns) * sizeof(Stored);
+    return method;
+  }
+
+ private:
+  static size_t padded(size_t columns) { return round_up(columns, kLanes<T>); }
+  static size_t targets_bytes(const Problem<T>& problem) { return round_up(problem.rows * sizeof(T), kLineBytes); }
+  static Stored* packed_rows(const Problem<T>& problem) {
+    return reinterpret_cast<Stored*>(problem.packed + targets_bytes(problem));
+  }
+
+  static void pack(const Problem<T>& shared, Rows rows) {
+    const Problem<T> problem = shared;
+    const size_t stride = padded(problem.columns);
+    for (size_t i = rows.begin; i < rows.end; ++i) {
+      const T* from = problem.features + i * problem.row_stride;
+      Stored* to = packed_rows(problem) + i * stride;
+      if (stride != 0) __builtin_memset(to + stride - kLanes<T>, 0, kLanes<T> * sizeof(Stored));
+      for (size_t k = 0; k < problem.columns; ++k) to[k] = static_cast<Stored>(from[k]);
+      reinterpret_cast<T*>(problem.packed)[i] = problem.targets[i * problem.target_stride];
+    }
+  }
 };
 
 }  // namespace gradus::ladder::GRADUS_ISA

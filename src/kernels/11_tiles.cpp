@@ -20,7 +20,7 @@ struct Tiles {
 }  // namespace
 
 Kernel tiles_kernel() {
-  return improve<Tiles>(zigzag_kernel(), "tiles", "repacked so that a lane stays with one row");
+  return improve<Tiles>(aligned_kernel(), "tiles", "repacked so that a lane stays with one row");
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

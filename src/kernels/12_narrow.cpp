@@ -3,15 +3,18 @@
 // rounded, so the answer is as accurate as before. Other data is left to `tiles`.
 
 #include <cstdint>
+#ifndef X_NT
+#define X_NT 128
+#endif
 
-#include "kernels/parts/row_layout.hpp"
+#include "kernels/parts/rewind.hpp"
 #include "kernels/parts/tile_layout.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 namespace {
 
 // Beyond this a tile's sums, one vector a column, crowd the first-level cache.
-constexpr size_t kWidestNarrowTile = 128;
+constexpr size_t kWidestNarrowTile = X_NT;
 
 struct WholeRange {
   bool whole = false;
@@ -58,25 +61,10 @@ WholeRange range_of_features(const Problem<T>& problem) {
   return range;
 }
 
-template <class T, class Stored>
-void pack_rows(const Problem<T>& problem, Rows rows) {
-  const size_t columns = problem.columns;
-  T* targets = reinterpret_cast<T*>(problem.packed);
-  auto* features = reinterpret_cast<Stored*>(targets + problem.rows);
-  for (size_t i = rows.begin; i < rows.end; ++i) {
-    const T* row = problem.features + i * problem.row_stride;
-    for (size_t k = 0; k < columns; ++k) features[i * columns + k] = static_cast<Stored>(row[k]);
-    targets[i] = problem.targets[i * problem.target_stride];
-  }
-}
-
 template <class Stored, class T>
 Method<T> stored_as(const Problem<T>& problem) {
   if (problem.columns <= kWidestNarrowTile) return TileLayout<T, Stored>::method(problem);
-  return {
-      .accumulate = run_pipeline<RowLayout<T, Stored>, T>,
-      .pack = pack_rows<T, Stored>,
-      .packed_bytes = problem.rows * (sizeof(T) + problem.columns * sizeof(Stored)) + kLineBytes};
+  return RowLayout<T, Stored>::packing(row_method<Stored>(problem), problem);
 }
 
 struct Narrow {

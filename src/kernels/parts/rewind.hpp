@@ -1,0 +1,40 @@
+// For rows too long for the pipeline: take one group's dot products, then add it up backwards.
+#pragma once
+
+#include "kernels/parts/row_layout.hpp"
+
+#ifndef X_RP
+#define X_RP false
+#endif
+#ifndef X_RW
+#define X_RW 10
+#endif
+namespace gradus::ladder::GRADUS_ISA {
+
+template <class Layout, class T>
+void run_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
+  Layout layout(problem, weights, rows, sums);
+  const auto strips = layout.strips(problem);
+  const PartialLoad<T> load_tail(strips.tail);
+  for (size_t at = 0; at < layout.cut.length; ++at) {
+    layout.note_targets(at, 0);
+    sweep_dots<true>(strips, load_tail, layout.dots, Dots<Layout, X_RP>{at * strips.stride});
+    T residuals[Layout::kMostInBlock * kStreams];
+    layout.judge_block(at, 1, residuals);
+    Update<Layout> update(at * strips.stride, residuals);
+    sweep_tail(strips, load_tail, update);
+    for (size_t v = strips.vectors; v > 0; --v) sweep(strips, v - 1, v, update);
+    count_addition(sums);
+  }
+}
+
+// The better of the two loops. The pipeline needs two groups, the weights and the sums in cache.
+template <class Stored, class T>
+Method<T> row_method(const Problem<T>& problem) {
+  using Layout = RowLayout<T, Stored>;
+  const size_t footprint = problem.columns * (2 * kStreams * sizeof(Stored) + 2 * sizeof(T));
+  if (footprint * 10 > problem.l1_bytes * X_RW) return {.accumulate = run_rewinding<Layout, T>};
+  return {.accumulate = pipeline_for<Layout, T>(problem.columns / kLanes<T>)};
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA

@@ -1,0 +1,124 @@
+// The inner loop of every fast kernel.
+//
+// A layout presents the data as strips, runs of whole vectors: a row, or a tile of rows. A range of
+// strips is cut into four streams, and the strips at one position in each stream make a group.
+#pragma once
+
+#include "kernels/parts/intrinsics.hpp"
+#include "kernels/parts/step.hpp"
+
+#ifndef X_H
+#define X_H 3
+#endif
+#ifndef X_PF
+#define X_PF 1024
+#endif
+
+namespace gradus::ladder::GRADUS_ISA {
+
+// Enough independent sums to hide a multiply-add's latency, and few enough for 16 registers.
+inline constexpr size_t kStreams = 4;
+
+// Four times this, in flight, covers the memory's latency; more only crowds the first-level cache.
+inline constexpr size_t kPrefetchBytes = X_PF;
+
+// Streams of one length. If that does not come out even, the last ones start early and so repeat
+// a few strips, which must be left out of the sums.
+struct Cut {
+  size_t length;
+  size_t first[kStreams];
+  size_t repeats[kStreams];
+
+  Cut(size_t begin, size_t end) : length(divide_up(end - begin, kStreams)) {
+    for (size_t s = 0; s < kStreams; ++s) {
+      first[s] = lesser(begin + s * length, end - length);
+      repeats[s] = begin + s * length - first[s];
+    }
+  }
+};
+
+template <class T, class Stored>
+struct Strips {
+  const Stored* streams[kStreams];
+  size_t stride;   // From one strip to the next.
+  size_t vectors;  // Whole ones in a strip.
+  size_t tail;     // Values after those.
+  const T* weights;
+  T* gradient;
+};
+
+// The dot products of one group with the weights, a vector at a time.
+template <class Layout, bool kPrefetch, class T = typename Layout::Value>
+struct Dots {
+  size_t offset;
+  Vector<T> sums[kStreams] = {T(0), T(0), T(0), T(0)};
+
+  template <class Stored, class Load>
+  GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) {
+    const Vector<T> weights = Layout::weights_at(strips.weights, v);
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+      const Stored* values = strips.streams[s] + (offset + v * kLanes<T>);
+      if (kPrefetch) __builtin_prefetch(values + kPrefetchBytes / sizeof(Stored), 0, X_H);
+      sums[s] += weights * load_strip(values);
+    }
+  }
+
+  // Hands the sums over and starts again from zero.
+  template <class Take>
+  GRADUS_INLINE void move_to(Take take) {
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+      take(s, sums[s]);
+      sums[s] = Vector<T>(0);
+    }
+  }
+};
+
+// Adds one group, scaled by its residuals, to the gradient, a vector at a time.
+template <class Layout, class T = typename Layout::Value>
+struct Update {
+  size_t offset;
+  Vector<T> scales[kStreams];
+
+  GRADUS_INLINE Update(size_t group_offset, const T* residuals) : offset(group_offset) {
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) scales[s] = Layout::scale_of(residuals, s);
+  }
+
+  template <class Stored, class Load>
+  GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) const {
+    const size_t k = offset + v * kLanes<T>;
+    Vector<T> sum = scales[0] * load_strip(strips.streams[0] + k);
+    GRADUS_UNROLL for (size_t s = 1; s < kStreams; ++s) sum += scales[s] * load_strip(strips.streams[s] + k);
+    add_to(strips.gradient + v * kLanes<T>, sum);
+  }
+};
+
+// Runs any passes side by side over the vectors from `begin` to `end`.
+template <class T, class Stored, class... Passes>
+GRADUS_INLINE void sweep(const Strips<T, Stored>& strips, size_t begin, size_t end, Passes&... passes) {
+  const auto load_whole = [](const Stored* values) GRADUS_LAMBDA { return load_as<T>(values); };
+  _Pragma("GCC unroll 1") for (size_t v = begin; v < end; ++v) (passes.step(strips, v, load_whole), ...);
+}
+
+template <class T, class Stored, class... Passes>
+GRADUS_INLINE void sweep_tail(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail, Passes&... passes) {
+  if constexpr (std::is_same_v<T, Stored>) {
+    if (strips.tail != 0) (passes.step(strips, strips.vectors, load_tail), ...);
+  }
+}
+
+// Takes whole strips' dot products, in short runs if the strips are `kLong`, beside any other passes.
+template <bool kLong, class T, class Stored, class Dot, class... Passes>
+GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail, Vector<T>* out,
+                              Dot dots, Passes... others) {
+  Compensated<Vector<T>> totals[kStreams];
+  size_t v = 0;
+  for (; kLong && v + kPlainAdditions < strips.vectors; v += kPlainAdditions) {
+    sweep(strips, v, v + kPlainAdditions, dots, others...);
+    dots.move_to([&](size_t s, Vector<T> sum) GRADUS_LAMBDA { totals[s].add(sum); });
+  }
+  sweep(strips, v, strips.vectors, dots, others...);
+  sweep_tail(strips, load_tail, dots, others...);
+  dots.move_to([&](size_t s, Vector<T> sum) GRADUS_LAMBDA { out[s] = kLong ? sum + totals[s].total : sum; });
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA
