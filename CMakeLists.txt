@@ -36,15 +36,15 @@ if(GRADUS_BUILD_TOOLS)
   find_package(fmt REQUIRED)
   find_package(jsoncpp REQUIRED)
   add_subdirectory(src/support)
-
   add_subdirectory(src/data)
-
   add_subdirectory(src/track)
-
   add_subdirectory(src/report)
-
   add_subdirectory(src/cli)
   add_subdirectory(bench)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Install.cmake)
 endif()
 
 if(GRADUS_BUILD_TESTS)

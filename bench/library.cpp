@@ -64,6 +64,23 @@ Ready ready_output(Input<T>& input, const Setting& /*setting*/) {
           .bytes_read = input.data_bytes()};
 }
 
+// An iteration is an epoch. The steps are too small to move the weights, so the work stays the
+// same.
+template <class T>
+Ready ready_fit(Input<T>& input, const Setting& setting) {
+  Ready ready = ready_kernel("auto", input, setting);
+  ready.own_loop = [&input, setting](benchmark::State& state) {
+    const auto keep_going = [&state](std::size_t, double, std::span<const T>) {
+      return state.KeepRunning();
+    };
+    model_of(input).fit(input.samples(), {.learning_rate = 1e-12,
+                                          .epochs = SIZE_MAX / 2,
+                                          .on_epoch = keep_going,
+                                          .threads = setting.threads});
+  };
+  return ready;
+}
+
 }  // namespace
 
 template <class T>
@@ -78,6 +95,7 @@ std::vector<Contender<T>> library_contenders(Job job) {
            return ready_kernel(name, input, setting);
          }});
   }
+  if (job == Job::fit) contenders.push_back({"epoch", report::Role::kernel, ready_fit<T>});
   return contenders;
 }
 

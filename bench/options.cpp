@@ -8,6 +8,7 @@
 
 #include <gradus/gradient.hpp>
 
+#include "data/command_line.hpp"
 #include "support/error.hpp"
 
 namespace gradus::bench {
@@ -19,7 +20,7 @@ constexpr const char* kExamples =
 
 Examples:
   gradus-bench
-  gradus-bench --data table.csv --type f32,f64
+  gradus-bench --data table.csv --type float,double
   gradus-bench --shape 100000x64 --only scalar,auto,eigen --threads 1,2)";
 
 // The value of a flag of Google Benchmark's, which may also come from the environment.
@@ -88,6 +89,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
 
   app.add_flag("--check", options.check_only, "Check without timing, on hard inputs too");
   app.add_option("--data", options.data_file, "A table to run on: delimited text, .npy or LIBSVM");
+  data::add_data_options(app, options.data);
   each("--shape", options.shapes, parse_shape,
        "Generated data: ROWSxCOLUMNS[-strideN][-bytes][-saturated]");
   app.add_option_function<std::string>(
@@ -96,7 +98,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->check(CLI::IsMember(suites))
       ->excludes("--data", "--shape");
   app.add_option("--seed", options.seed, "Draws other shapes for the sweep, and other hard inputs");
-  each("--type", options.types, as_is, "Default: f32")->check(CLI::IsMember({"f32", "f64"}));
+  each("--type", options.types, as_is, "Default: float")->check(CLI::IsMember({"float", "double"}));
   each("--activation", options.activations, activation_named,
        "logit (default), tanh, relu, linear, step");
   each("--isa", options.isas, as_is, "Instruction sets; default: the widest")
@@ -130,6 +132,11 @@ std::optional<Options> parse_options(int argc, char** argv) {
     app.exit(done);
     return std::nullopt;
   }
+  const bool chose_isa = !options.isas.front().empty();
+  if (options.job != Job::gradient && chose_isa)
+    fail("--isa is for --job gradient; set GRADUS_ISA instead");
+  if (options.job == Job::output && options.threads.front() != 0)
+    fail("--job output picks its own threads; set OMP_NUM_THREADS instead");
   initialise_library(app.remaining(), argv[0], options);
   return options;
 }

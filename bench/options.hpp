@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "contender.hpp"
+#include "data/options.hpp"
 #include "shapes.hpp"
 #include "support/shard.hpp"
 
@@ -18,7 +19,8 @@ struct Options {
   std::uint32_t seed = 0;
   std::vector<Shape> shapes;
   std::string data_file;
-  std::vector<std::string> types{"f32"};
+  data::DataOptions data;
+  std::vector<std::string> types{"float"};
   std::vector<Activation> activations{Activation::logit};
   std::vector<std::string> isas{""};
   std::vector<int> threads{0};

@@ -1,11 +1,16 @@
 #include "workload.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <memory>
 
 #include "check/checker.hpp"
+#include "core/machine.hpp"
+#include "data/dataset.hpp"
+#include "report/text.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -137,10 +142,33 @@ Workload plan_one(const Options& options, Activation activation, Source<T> descr
   return workload;
 }
 
+// Labels map to the activation's ends, so the file is read once for each type and activation.
+// A pipe gives its content only once, which is then `piped`.
 template <class T>
-void plan_type(const Options& options, std::vector<Workload>& workloads) {
+Source<T> source_in_file(const Options& options, const std::optional<std::string>& piped,
+                         Activation activation) {
+  const std::string& path = options.data_file;
+  data::Input input =
+      piped ? data::Input(path == "-" ? "standard input" : path, *piped) : data::Input(path);
+  const auto dataset = std::make_shared<data::Dataset<T>>(
+      data::load_dataset<T>(input, options.data, activation, data::Purpose::timing));
+  const Samples<T> samples = dataset->samples();
+  const bool whole =
+      std::ranges::all_of(samples.row(0), [](T value) { return value == std::round(value); });
+  const std::string name =
+      piped ? "piped" : report::printable(std::filesystem::path(path).filename().string());
+  return {name, Shape{.rows = samples.rows(), .columns = samples.columns(), .bytes = whole},
+          [=] { return Input<T>(dataset->samples(), activation); }};
+}
+
+template <class T>
+void plan_type(const Options& options, const std::optional<std::string>& piped,
+               std::vector<Workload>& workloads) {
   const bool chosen = !options.shapes.empty() || !options.data_file.empty();
   for (const Activation activation : options.activations) {
+    if (!options.data_file.empty())
+      workloads.push_back(
+          plan_one(options, activation, source_in_file<T>(options, piped, activation)));
     for (const Shape& shape :
          chosen ? options.shapes : shapes_of(options.suite, sizeof(T), options.seed)) {
       workloads.push_back(plan_one<T>(options, activation, {name_of(shape), shape, [=] {
@@ -154,9 +182,14 @@ void plan_type(const Options& options, std::vector<Workload>& workloads) {
 
 std::vector<Workload> plan_workloads(const Options& options) {
   refuse_unknown_contenders(options);
+  std::optional<std::string> piped;
+  if (options.data_file == "-" || std::filesystem::is_fifo(options.data_file)) {
+    piped = read_file(options.data_file == "-" ? "/dev/stdin" : options.data_file,
+                      core::free_memory() / 4);
+  }
   std::vector<Workload> workloads;
   for (const std::string& type : options.types)
-    (type == "f32" ? plan_type<float> : plan_type<double>)(options, workloads);
+    (type == "float" ? plan_type<float> : plan_type<double>)(options, piped, workloads);
   return workloads;
 }
 

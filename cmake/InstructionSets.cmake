@@ -20,7 +20,8 @@ set(GRADUS_FLAGS_emulated512 -DXSIMD_WITH_EMULATED=1 -O1)
 # Optimised in every build type: otherwise inline functions are emitted, and the linker may hand the
 # AVX-512 copy of one to everybody. Fixed alignment keeps a loop's speed from depending on where
 # unrelated code happens to push it.
-set(GRADUS_KERNEL_FLAGS -O3 -fno-fast-math -ffp-contract=fast -fno-math-errno -fopenmp-simd
+set(GRADUS_KERNEL_OPTIMISATION -O3 CACHE STRING "The kernels' level in every build type; -O1 or more")
+set(GRADUS_KERNEL_FLAGS ${GRADUS_KERNEL_OPTIMISATION} -fno-fast-math -ffp-contract=fast -fno-math-errno -fopenmp-simd
     -falign-functions=64 -falign-loops=32)
 
 # Compiles sources for one instruction set. They keep their code in the namespace GRADUS_ISA.

@@ -3,6 +3,10 @@ function(gradus_configure_target target)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                          -Wno-missing-field-initializers $<$<BOOL:${GRADUS_WERROR}>:-Werror>)
+  # In a unity build g++ takes each file for a header, and so objects to its file-local types.
+  # clang-tidy, which is given the same flags, does not know that warning.
+  target_compile_options(${target} PRIVATE
+                         "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-unknown-warning-option>")
 endfunction()
 
 # gradus_add_module(name SOURCES ... [LINK ...]): an internal library, gradus_<name>.

@@ -17,11 +17,16 @@ function(gradus_add_tests folder)
 endfunction()
 
 gradus_add_tests(kernels gradus_check)
+gradus_add_tests(check gradus_check)
+gradus_add_tests(core gradus_check)
 gradus_add_tests(fit gradus::gradus)
 
 if(GRADUS_BUILD_TOOLS)
   find_package(rapidcheck REQUIRED)
   gradus_add_tests(support gradus_support)
+  gradus_add_tests(golden gradus_check gradus_support)
+  gradus_add_tests(bench gradus_support)
+  add_dependencies(bench_tests gradus-bench)
   gradus_add_tests(data gradus_data rapidcheck)
 
   gradus_add_tests(track gradus_track rapidcheck)
@@ -34,3 +39,17 @@ if(GRADUS_BUILD_TOOLS)
   add_dependencies(cli_tests gradus_cli subject)
   add_subdirectory(browser)
 endif()
+
+# The curves' test calls the standard library billions of times.
+set_source_files_properties(kernels/curves_test.cpp PROPERTIES COMPILE_OPTIONS -O2)
+
+foreach(isa avx2 avx512)
+  if(TARGET gradus_kernels_${isa})
+    set(objects $<TARGET_OBJECTS:gradus_kernels_${isa}>)
+    if(TARGET gradus_native_${isa})
+      list(APPEND objects $<TARGET_OBJECTS:gradus_native_${isa}>)
+    endif()
+    add_test(NAME NoSharedSymbols/${isa} COMMAND_EXPAND_LISTS
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/kernels/symbols ${isa} ${objects})
+  endif()
+endforeach()

@@ -1,17 +1,88 @@
 #include "core/choice.hpp"
 
 #include <algorithm>
+#include <cstdint>
+#include <optional>
 #include <stdexcept>
 
 #include "core/backends.hpp"
 #include "core/machine.hpp"
 
 namespace gradus::core {
+namespace {
+
+// Nothing here may depend on the number of threads, or the result's last bits would.
+struct Situation {
+  std::size_t columns, row_bytes, data_bytes, vector_bytes, calls;
+  bool aligned;
+
+  bool in_cache() const { return data_bytes <= 2 * caches().last; }
+};
+
+// A copy costs about as much as reading the data ten times from memory, or forty from cache.
+bool narrow_pays(const Situation& at) {
+  if (at.vector_bytes < 32) return false;  // Widening has no single instruction there.
+  if (!at.in_cache()) return at.calls >= 10;
+  // Widening is work too. It wins where reading is slow and the activation is a small part.
+  return at.data_bytes > 2 * caches().l2 && at.columns >= 24 && at.calls >= 100;
+}
+
+bool tiles_pay(const Situation& at) {
+  constexpr std::size_t kTilesInCache = 9;  // Two groups of four, and the sums.
+  if (at.columns * at.vector_bytes * kTilesInCache > caches().l1) return false;
+  // Tiles save a fixed time a row and cost a time per byte, which memory's own delay then hides.
+  return at.calls > 4 + at.row_bytes / 4 && (at.in_cache() || at.row_bytes <= 256);
+}
+
+bool aligning_pays(const Situation& at) { return !at.aligned && at.in_cache() && at.calls >= 200; }
+
+bool fits_in_memory(std::size_t bytes) {
+  constexpr std::size_t kNotWorthAsking = 16 << 20;
+  return bytes < kNotWorthAsking || bytes < free_memory() / 4 * 3;
+}
 
 template <class T>
-int threads_worth_starting(const ladder::Problem<T>& problem) {
-  const std::size_t work = problem.rows * (problem.columns + 8) * sizeof(T);
-  const std::size_t worth = work / (96 << 10);
+Choice<T> kernel_by_name(const ladder::Backend& backend, const ladder::Problem<T>& problem,
+                         std::string_view name) {
+  const ladder::Kernel kernel = kernel_named(backend, name);
+  return {kernel, prepare(kernel, problem), kernel.all_cores ? usable_cores() : 1};
+}
+
+template <class T>
+Choice<T> kernel_by_rule(const ladder::Backend& backend, const ladder::Problem<T>& problem,
+                         std::size_t calls) {
+  const std::size_t row_bytes = problem.columns * sizeof(T);
+  const std::size_t starts =
+      reinterpret_cast<std::uintptr_t>(problem.features) | problem.row_stride * sizeof(T);
+  const Situation at{.columns = problem.columns,
+                     .row_bytes = row_bytes,
+                     .data_bytes = problem.rows * (row_bytes + sizeof(T)),
+                     .vector_bytes = backend.vector_bytes,
+                     .calls = calls,
+                     .aligned = starts % backend.vector_bytes == 0};
+  const auto named = [&](const char* name) { return kernel_by_name(backend, problem, name); };
+  if (narrow_pays(at)) {
+    const Choice<T> narrow = named("narrow");
+    if (narrow.method.packed_bytes < at.data_bytes && fits_in_memory(narrow.method.packed_bytes))
+      return narrow;
+  }
+  if (tiles_pay(at) || aligning_pays(at)) {
+    const Choice<T> packed = named(tiles_pay(at) ? "tiles" : "aligned");
+    if (fits_in_memory(packed.method.packed_bytes)) return packed;
+  }
+  // On the shortest rows the pipeline's bookkeeping outweighs its work.
+  Choice<T> in_place = named(row_bytes <= backend.vector_bytes ? "sigmoid" : "zigzag");
+  in_place.kernel.zigzag = true;
+  return in_place;
+}
+
+}  // namespace
+
+int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool tiled) {
+  // Waking a thread takes about as long as reading this much from cache.
+  constexpr std::size_t kBytesForOneThread = 100 << 10;
+  const std::size_t activation_as_bytes = tiled ? 32 : 128;
+  const std::size_t worth = rows * (row_bytes + activation_as_bytes) / kBytesForOneThread;
   return worth < 2 ? 1 : static_cast<int>(std::min<std::size_t>(worth, usable_cores()));
 }
 
@@ -20,21 +91,20 @@ Choice<T> choose(const ladder::Backend& backend, const ladder::Problem<T>& probl
                  const GradientOptions& options) {
   if (options.threads < 0) throw std::invalid_argument("the number of threads is negative");
   const bool automatic = options.kernel == "auto";
-  const ladder::Kernel kernel =
-      kernel_named(backend, !automatic                                   ? options.kernel
-                            : options.calls > 1 && problem.columns <= 64 ? "narrow"
-                                                                         : "zigzag");
-  int threads = options.threads;
-  if (threads == 0)
-    threads = automatic ? threads_worth_starting(problem) : kernel.all_cores ? usable_cores() : 1;
-  return {kernel, prepare(kernel, problem), threads};
+  Choice<T> choice = automatic ? kernel_by_rule(backend, problem, options.calls)
+                               : kernel_by_name(backend, problem, options.kernel);
+  if (options.threads != 0) {
+    choice.threads = options.threads;
+  } else if (automatic) {
+    choice.threads = threads_worth_starting(problem.rows, problem.columns * sizeof(T),
+                                            choice.method.scratch_values > 0);
+  }
+  return choice;
 }
 
 template Choice<float> choose(const ladder::Backend&, const ladder::Problem<float>&,
                               const GradientOptions&);
 template Choice<double> choose(const ladder::Backend&, const ladder::Problem<double>&,
                                const GradientOptions&);
-template int threads_worth_starting(const ladder::Problem<float>&);
-template int threads_worth_starting(const ladder::Problem<double>&);
 
 }  // namespace gradus::core

@@ -18,8 +18,7 @@ template <class T>
 Choice<T> choose(const ladder::Backend& backend, const ladder::Problem<T>& problem,
                  const GradientOptions& options);
 
-// As many threads as one pass over `problem` keeps busy.
-template <class T>
-int threads_worth_starting(const ladder::Problem<T>& problem);
+// As many threads as one pass over the rows keeps busy.
+int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool tiled = false);
 
 }  // namespace gradus::core

@@ -22,11 +22,12 @@ using std::size_t;
 // each costs a pipeline to fill and a row of sums to write and read. Square roots balance the two.
 size_t chunk_count(size_t rows, size_t row_bytes, size_t row_multiple) {
   constexpr double kMostChunks = 256;
-  constexpr double kBytesInSmallestChunk = 16 << 10;
+  constexpr double kBytesInSmallestChunk = 20 << 10;
   constexpr double kRowsPerRowOfSums = 256;
+  constexpr size_t kActivationAsBytes = 32;
   const auto height = static_cast<double>(rows);
-  const double for_size =
-      std::sqrt(height * static_cast<double>(row_bytes) / kBytesInSmallestChunk);
+  const double for_size = std::sqrt(height * static_cast<double>(row_bytes + kActivationAsBytes) /
+                                    kBytesInSmallestChunk);
   const double for_height = std::max({height / kRowsPerRowOfSums, std::sqrt(height) / 4, 2.0});
   const double most =
       std::min({for_size, for_height, kMostChunks, height / static_cast<double>(row_multiple)});
@@ -50,8 +51,8 @@ class Gradient<T>::Driver {
         operations_(core::for_type<T>(backend_)),
         problem_(core::problem_of(samples, activation)),
         choice_(core::choose(backend_, problem_, options)),
-        chunks_(chunk_count(problem_.rows, (problem_.columns + 1) * sizeof(T),
-                            choice_.method.row_multiple)),
+        chunks_(
+            chunk_count(problem_.rows, problem_.columns * sizeof(T), choice_.method.row_multiple)),
         threads_(static_cast<int>(std::min<size_t>(choice_.threads, chunks_))),
         column_lines_(lines_for(problem_.columns)),
         sums_size_((column_lines_ + 2) * kLineValues),

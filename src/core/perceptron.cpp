@@ -57,15 +57,17 @@ void Perceptron<T>::output(const Samples<T>& samples, std::span<T> out) const {
   core::require_size("places for the outputs", out.size(), samples.rows());
   const ladder::Backend& backend = core::widest_backend();
   const ladder::Problem<T> problem = core::problem_of(samples, activation_);
-  core::run_team(core::threads_worth_starting(problem), [&](core::Member member) {
-    const core::FlushSubnormals flush(backend);
-    // Whole blocks, so that a row is in the same lane, and rounds alike, for any number of threads.
-    constexpr std::size_t kBlock = ladder::kLineBytes / sizeof(T);
-    const std::size_t blocks = (problem.rows + kBlock - 1) / kBlock;
-    const ladder::Rows rows{member.first_of(blocks) * kBlock,
-                            std::min(member.end_of(blocks) * kBlock, problem.rows)};
-    core::for_type<T>(backend).outputs(problem, weights_.data(), rows, out.data());
-  });
+  core::run_team(core::threads_worth_starting(problem.rows, problem.columns * sizeof(T)),
+                 [&](core::Member member) {
+                   const core::FlushSubnormals flush(backend);
+                   // Whole blocks, so that a row is in the same lane, and rounds alike, for any
+                   // number of threads.
+                   constexpr std::size_t kBlock = ladder::kLineBytes / sizeof(T);
+                   const std::size_t blocks = (problem.rows + kBlock - 1) / kBlock;
+                   const ladder::Rows rows{member.first_of(blocks) * kBlock,
+                                           std::min(member.end_of(blocks) * kBlock, problem.rows)};
+                   core::for_type<T>(backend).outputs(problem, weights_.data(), rows, out.data());
+                 });
 }
 
 template <class T>

@@ -1,7 +1,6 @@
 #include "kernels/backend.hpp"
 
-#include "kernels/parts/fast_curves.hpp"
-#include "kernels/parts/row_block.hpp"
+#include "kernels/parts/outputs.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 namespace {
@@ -63,16 +62,6 @@ T weighted_sum(const T* row, size_t columns, const T* weights) {
 template <class T>
 T activate(Activation activation, T z) {
   return respond<FastCurves>(activation, Vector<T>(z)).output.get(0);
-}
-
-template <class T>
-void outputs(const Problem<T>& shared, const T* weights, Rows rows, T* out) {
-  const Problem<T> problem = shared;
-  const T bias = weights[0];
-  for_each_block(problem, rows, [&](const auto& block, size_t first) GRADUS_LAMBDA {
-    const Vector<T> z = bias + block.dots(weights + 1);
-    block.scatter(respond<FastCurves>(problem.activation, z).output, out + first);
-  });
 }
 
 template <class T>

@@ -83,8 +83,15 @@ class RowBlock {
 // Calls visit(block, its first row) over `rows`.
 template <class T, class Visit>
 GRADUS_INLINE void for_each_block(const Problem<T>& problem, Rows rows, Visit visit) {
+  // Masked loads, which are all that short rows need, do not wake the hardware's prefetcher.
+  constexpr size_t kValuesAhead = 4096 / sizeof(T);
+  const size_t to_prefetch =
+      problem.row_stride <= 2 * kLanes<T> + 1 ? kLanes<T> * problem.row_stride : 0;
   size_t first = rows.begin;
   for (; first + kLanes<T> <= rows.end; first += kLanes<T>) {
+    for (size_t k = 0; k < to_prefetch; k += kLineBytes / sizeof(T)) {
+      __builtin_prefetch(problem.features + first * problem.row_stride + kValuesAhead + k);
+    }
     visit(RowBlock<T, true>(problem, first, kLanes<T>), first);
   }
   if (first < rows.end) visit(RowBlock<T, false>(problem, first, rows.end - first), first);
@@ -99,8 +106,7 @@ struct InBlocks {
       const Vector<T> z = weights.bias + block.dots(weights.slopes);
       const Vector<T> targets =
           block.gather(problem.targets + first * problem.target_stride, problem.target_stride);
-      auto [miss, residual] =
-          block.without_repeats(judge<Curves>(problem.activation, z, targets));
+      auto [miss, residual] = block.without_repeats(judge<Curves>(problem.activation, z, targets));
       add_to(sums.squares, miss * miss);
       add_to(sums.bias, residual);
       block.add_scaled(residual, sums.slopes);

@@ -21,13 +21,20 @@ class RowJudge {
         sums_(sums),
         activation_(problem.activation),
         target_stride_(problem.packed == nullptr ? problem.target_stride : 1) {
-    const T* targets = problem.packed == nullptr ? problem.targets : reinterpret_cast<const T*>(problem.packed);
-    for (size_t s = 0; s < kStreams; ++s) target_streams_[s] = targets + cut.first[s] * target_stride_;
+    const T* targets =
+        problem.packed == nullptr ? problem.targets : reinterpret_cast<const T*>(problem.packed);
+    for (size_t s = 0; s < kStreams; ++s)
+      target_streams_[s] = targets + cut.first[s] * target_stride_;
     for (V& dot : dots) dot = V(0);
   }
 
-  GRADUS_INLINE static V weights_at(const T* slopes, size_t v) { return load(slopes + v * kLanes<T>); }
-  GRADUS_INLINE static V scale_of(const T* residuals, size_t stream) { return V(residuals[stream]); }
+  template <class Load>
+  GRADUS_INLINE static V weights_at(const T* slopes, size_t v, Load /*load_strip*/) {
+    return load(slopes + v * kLanes<T>);
+  }
+  GRADUS_INLINE static V scale_of(const T* residuals, size_t stream) {
+    return V(residuals[stream]);
+  }
   void hand_in() const {}
 
   GRADUS_INLINE void note_targets(size_t at, size_t in_block) {
@@ -42,9 +49,11 @@ class RowJudge {
     V squares(0);
     V bias(0);
     for (size_t r = 0; r < rows; r += kLanes<T>) {
-      Verdict<V> verdict = judge<FastCurves>(activation_, weights_.bias + sum_lanes_of_each(dots + r), load(targets_ + r));
-      if (r + kLanes<T> > rows) verdict = only(first_lanes<T>(rows - r), verdict);
-      if (at < cut.repeats[kStreams - 1]) [[unlikely]] verdict = only(not_repeated(at, r), verdict);
+      Verdict<V> verdict = judge<FastCurves>(
+          activation_, weights_.bias + sum_lanes_of_each(dots + r), load(targets_ + r));
+      if (r + kLanes < T >> rows) verdict = only(first_lanes<T>(rows - r), verdict);
+      if (at < cut.repeats[kStreams - 1]) [[unlikely]]
+        verdict = only(not_repeated(at, r), verdict);
       squares += verdict.miss * verdict.miss;
       bias += verdict.residual;
       store_groups(residuals + r, verdict.residual, rows - r);
@@ -64,10 +73,11 @@ class RowJudge {
   // A wider store would spill onto residuals that are still waiting their turn.
   GRADUS_INLINE static void store_groups(T* residuals, V values, size_t count) {
     if (count >= kLanes<T>) return store(residuals, values);
-    if constexpr (kLanes<T> > kStreams) {
+    if constexpr (kLanes < T >> kStreams) {
       __builtin_memcpy(residuals, &values, kStreams * sizeof(T));
-      if (kLanes<T> > 2 * kStreams && count > kStreams) __builtin_memcpy(residuals, &values, 2 * kStreams * sizeof(T));
-      if (kLanes<T> > 3 * kStreams && count > 2 * kStreams) store(residuals, values);
+      if (kLanes < T >> 2 * kStreams && count > kStreams)
+        __builtin_memcpy(residuals, &values, 2 * kStreams * sizeof(T));
+      if (kLanes < T >> 3 * kStreams && count > 2 * kStreams) store(residuals, values);
     }
   }
 
@@ -92,27 +102,32 @@ class RowLayout : public RowJudge<T> {
 
   GRADUS_INLINE Strips<T, Stored> strips(const Problem<T>& problem) const {
     const bool packed = problem.packed != nullptr;
-    const Stored* features = packed ? packed_rows(problem) : reinterpret_cast<const Stored*>(problem.features);
+    const Stored* features =
+        packed ? packed_rows(problem) : reinterpret_cast<const Stored*>(problem.features);
     const size_t columns = packed ? padded(problem.columns) : problem.columns;
     Strips<T, Stored> all{.stride = packed ? columns : problem.row_stride,
                           .vectors = columns / kLanes<T>,
                           .tail = columns % kLanes<T>,
                           .weights = this->weights_.slopes,
                           .gradient = this->sums_.slopes};
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) all.streams[s] = features + this->cut.first[s] * all.stride;
+    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) all.streams[s] =
+        features + this->cut.first[s] * all.stride;
     return all;
   }
 
   // `method`, but on a packed copy.
   static Method<T> packing(Method<T> method, const Problem<T>& problem) {
     method.pack = pack;
-    method.packed_bytes = targets_bytes(problem) + problem.rows * padded(problem.columns) * sizeof(Stored);
+    method.packed_bytes =
+        targets_bytes(problem) + problem.rows * padded(problem.columns) * sizeof(Stored);
     return method;
   }
 
  private:
   static size_t padded(size_t columns) { return round_up(columns, kLanes<T>); }
-  static size_t targets_bytes(const Problem<T>& problem) { return round_up(problem.rows * sizeof(T), kLineBytes); }
+  static size_t targets_bytes(const Problem<T>& problem) {
+    return round_up(problem.rows * sizeof(T), kLineBytes);
+  }
   static Stored* packed_rows(const Problem<T>& problem) {
     return reinterpret_cast<Stored*>(problem.packed + targets_bytes(problem));
   }

@@ -55,7 +55,7 @@ struct Dots {
 
   template <class Stored, class Load>
   GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) {
-    const Vector<T> weights = Layout::weights_at(strips.weights, v);
+    const Vector<T> weights = Layout::weights_at(strips.weights, v, load_strip);
     GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
       const Stored* values = strips.streams[s] + (offset + v * kLanes<T>);
       if (kPrefetch) __builtin_prefetch(values + kPrefetchBytes / sizeof(Stored), 0, X_H);
@@ -87,29 +87,34 @@ struct Update {
   GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) const {
     const size_t k = offset + v * kLanes<T>;
     Vector<T> sum = scales[0] * load_strip(strips.streams[0] + k);
-    GRADUS_UNROLL for (size_t s = 1; s < kStreams; ++s) sum += scales[s] * load_strip(strips.streams[s] + k);
+    GRADUS_UNROLL for (size_t s = 1; s < kStreams; ++s) sum +=
+        scales[s] * load_strip(strips.streams[s] + k);
     add_to(strips.gradient + v * kLanes<T>, sum);
   }
 };
 
 // Runs any passes side by side over the vectors from `begin` to `end`.
 template <class T, class Stored, class... Passes>
-GRADUS_INLINE void sweep(const Strips<T, Stored>& strips, size_t begin, size_t end, Passes&... passes) {
+GRADUS_INLINE void sweep(const Strips<T, Stored>& strips, size_t begin, size_t end,
+                         Passes&... passes) {
   const auto load_whole = [](const Stored* values) GRADUS_LAMBDA { return load_as<T>(values); };
-  _Pragma("GCC unroll 1") for (size_t v = begin; v < end; ++v) (passes.step(strips, v, load_whole), ...);
+  _Pragma("GCC unroll 1") for (size_t v = begin; v < end;
+                               ++v)(passes.step(strips, v, load_whole), ...);
 }
 
 template <class T, class Stored, class... Passes>
-GRADUS_INLINE void sweep_tail(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail, Passes&... passes) {
+GRADUS_INLINE void sweep_tail(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail,
+                              Passes&... passes) {
   if constexpr (std::is_same_v<T, Stored>) {
     if (strips.tail != 0) (passes.step(strips, strips.vectors, load_tail), ...);
   }
 }
 
-// Takes whole strips' dot products, in short runs if the strips are `kLong`, beside any other passes.
+// Takes whole strips' dot products, in short runs if the strips are `kLong`, beside any other
+// passes.
 template <bool kLong, class T, class Stored, class Dot, class... Passes>
-GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail, Vector<T>* out,
-                              Dot dots, Passes... others) {
+GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail,
+                              Vector<T>* out, Dot dots, Passes... others) {
   Compensated<Vector<T>> totals[kStreams];
   size_t v = 0;
   for (; kLong && v + kPlainAdditions < strips.vectors; v += kPlainAdditions) {
@@ -118,7 +123,8 @@ GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad
   }
   sweep(strips, v, strips.vectors, dots, others...);
   sweep_tail(strips, load_tail, dots, others...);
-  dots.move_to([&](size_t s, Vector<T> sum) GRADUS_LAMBDA { out[s] = kLong ? sum + totals[s].total : sum; });
+  dots.move_to([&](size_t s, Vector<T> sum)
+                   GRADUS_LAMBDA { out[s] = kLong ? sum + totals[s].total : sum; });
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

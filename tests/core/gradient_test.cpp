@@ -1,0 +1,206 @@
+#include <gmock/gmock.h>
+#include <omp.h>
+#include <sched.h>
+#include <sys/mman.h>
+
+#include <atomic>
+#include <cfenv>
+#include <cstdlib>
+#include <limits>
+#include <thread>
+#include <vector>
+
+#include <gradus/gradus.hpp>
+
+#include "check/checker.hpp"
+
+namespace {
+std::atomic<long> allocations{0};
+}  // namespace
+
+// Counted at malloc, which OpenMP's runtime calls too.
+extern "C" void* __libc_malloc(std::size_t);                 // NOLINT(bugprone-reserved-identifier)
+extern "C" void* __libc_memalign(std::size_t, std::size_t);  // NOLINT(bugprone-reserved-identifier)
+#ifndef __SANITIZE_ADDRESS__
+extern "C" void* malloc(std::size_t size) noexcept { return ++allocations, __libc_malloc(size); }
+extern "C" void* memalign(std::size_t alignment, std::size_t size) noexcept {
+  return ++allocations, __libc_memalign(alignment, size);
+}
+extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  return memalign(alignment, size);
+}
+#endif
+
+namespace gradus {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+// The gradient, then the loss.
+std::vector<double> result_of(Gradient<float>& gradient, std::span<const float> weights) {
+  std::vector<float> out(weights.size());
+  const double loss = gradient(weights, out);
+  std::vector<double> all(out.begin(), out.end());
+  all.push_back(loss);
+  return all;
+}
+
+void on_shape(std::size_t rows, std::size_t columns, const check::InputUser<float>& use) {
+  check::with_input<float>({"a test", rows, columns}, 1, use);
+}
+
+TEST(Gradient, GivesTheSameBitsForAnyThreadCountAndOnEveryCall) {
+  for (const auto& [rows, columns] : {std::pair{20011, 5}, {3001, 131}, {67, 9001}}) {
+    on_shape(rows, columns, [](const Samples<float>& samples, std::span<const float> weights) {
+      for (const KernelInfo& kernel : kernels()) {
+        if (kernel.name == "naive") continue;
+        GradientOptions options{.kernel = std::string(kernel.name), .threads = 1, .calls = 1000};
+        Gradient<float> alone(samples, Activation::logit, options);
+        const std::vector<double> expected = result_of(alone, weights);
+        for (const int threads : {0, 2, 3, 7}) {
+          options.threads = threads;
+          Gradient<float> team(samples, Activation::logit, options);
+          EXPECT_TRUE(threads == 0 || team.plan().threads > 1);
+          EXPECT_EQ(result_of(team, weights), expected) << kernel.name << threads;
+          EXPECT_EQ(result_of(team, weights), expected) << kernel.name << threads;
+        }
+      }
+    });
+  }
+}
+
+TEST(Gradient, ACallAllocatesNothing) {
+  on_shape(5003, 21, [](const Samples<float>& samples, std::span<const float> weights) {
+    std::vector<float> out(weights.size());
+    for (const KernelInfo& kernel : kernels()) {
+      const long before_preparing = allocations;
+      Gradient<float> gradient(samples, Activation::logit,
+                               {.kernel = std::string(kernel.name), .calls = 1000});
+      const long before = allocations;
+      gradient(weights, out);
+      gradient(weights, out);
+      const long after = allocations;
+      EXPECT_EQ(after, before) << kernel.name;
+      EXPECT_GT(before, before_preparing);
+    }
+  });
+}
+
+TEST(Gradient, WorksFromManyThreadsAndInsideAParallelRegion) {
+  on_shape(101, 9001, [](const Samples<float>& samples, std::span<const float> weights) {
+    const auto compute = [&] {
+      Gradient<float> gradient(samples, Activation::tanh, {.kernel = "openmp", .threads = 2});
+      return result_of(gradient, weights);
+    };
+    std::vector<std::vector<double>> results(6);
+    {
+      std::vector<std::jthread> threads;
+      threads.reserve(3);
+      for (int t = 0; t < 3; ++t) threads.emplace_back([&, t] { results[t] = compute(); });
+    }
+    // Three calls on two threads: a barrier that bound to this team would hang.
+#pragma omp parallel for num_threads(2)
+    for (int t = 3; t < 6; ++t) results[t] = compute();
+    EXPECT_THAT(results, ::testing::Each(compute()));
+  });
+}
+
+TEST(Gradient, NeitherFollowsNorChangesTheCallersFloatingPointMode) {
+  on_shape(9001, 9, [](const Samples<float>& samples, std::span<const float> weights) {
+    Gradient<float> gradient(samples, Activation::logit, {.threads = 2});
+    const std::vector<double> expected = result_of(gradient, weights);
+    std::fesetround(FE_UPWARD);
+    const std::vector<double> rounding_up = result_of(gradient, weights);
+    const volatile float least = std::numeric_limits<float>::min();
+    const volatile float sum = 1 + least;
+    std::fesetround(FE_TONEAREST);
+    EXPECT_GT(sum, 1);
+    EXPECT_EQ(rounding_up, expected);
+    int flushing = 0;
+#pragma omp parallel num_threads(2) reduction(+ : flushing)
+    flushing += least / 2 == 0 ? 1 : 0;
+    EXPECT_EQ(flushing, 0);
+  });
+}
+
+TEST(Gradient, RefusesBadArgumentsAndSaysWhy) {
+  const std::vector<float> x(6, 1);
+  const Samples<float> samples(x.data(), x.data(), 3, 2);
+  const auto refuses = [](auto call, auto message) {
+    EXPECT_THAT(call, ThrowsMessage<std::invalid_argument>(message));
+  };
+  refuses([&] { return Samples<float>(x.data(), x.data(), 0, 2); }, HasSubstr("no rows"));
+  refuses([&] { return Samples<float>(nullptr, x.data(), 3, 2); },
+          HasSubstr("features are a null"));
+  refuses([&] { return Samples<float>(x.data(), nullptr, 3, 2); }, HasSubstr("targets are a null"));
+  refuses([&] { return Samples<float>(x.data(), x.data(), 3, 2, 1); }, HasSubstr("stride"));
+  refuses([&] { return Samples<float>(x.data(), x.data(), SIZE_MAX, 2); }, HasSubstr("memory"));
+  refuses([&] { return Samples<float>(x, 3); }, HasSubstr("not whole rows"));
+  refuses([&] { return Gradient<float>(samples, Activation::logit, {.kernel = "fast"}); },
+          AllOf(HasSubstr("'fast'"), HasSubstr("scalar, autovec, xsimd")));
+  refuses([&] { return Gradient<float>(samples, Activation::logit, {.threads = -1}); },
+          HasSubstr("negative"));
+  refuses([&] { return Gradient<float>(samples, Activation::logit, {.isa = "mmx"}); },
+          HasSubstr("'mmx'"));
+  std::vector<float> three(3);
+  std::vector<float> two(2);
+  refuses([&] { return Gradient<float>(samples)(two, three); }, HasSubstr("2 given, 3 needed"));
+  refuses([&] { return Gradient<float>(samples)(three, two); },
+          HasSubstr("places for the gradient"));
+}
+
+TEST(Auto, CopiesOnlyWhenManyCallsAreExpected) {
+  on_shape(100003, 6, [](const Samples<float>& samples, std::span<const float> /*weights*/) {
+    const std::size_t data = samples.rows() * 7 * sizeof(float);
+    const Plan once = Gradient<float>(samples).plan();
+    EXPECT_FALSE(once.repacked);
+    EXPECT_LT(once.extra_bytes, data / 50);
+    const Plan often = Gradient<float>(samples, Activation::logit, {.calls = 1000}).plan();
+    EXPECT_EQ(often.kernel, "tiles");
+    EXPECT_LT(often.extra_bytes, data + data / 50);
+  });
+}
+
+TEST(Auto, RespectsTheAffinityMaskAndAnInstructionSetCap) {
+  on_shape(100003, 6, [](const Samples<float>& samples, std::span<const float> /*weights*/) {
+    std::jthread([&] {
+      cpu_set_t one{};
+      CPU_SET(sched_getcpu(), &one);
+      ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
+      const std::string narrowest(instruction_sets().front());
+      const Plan plan = Gradient<float>(samples, Activation::logit, {.isa = narrowest}).plan();
+      EXPECT_EQ(plan.threads, 1);
+      EXPECT_EQ(plan.isa, narrowest);
+    }).join();
+  });
+}
+
+// Untouched pages all read as zeros, so this takes little memory.
+TEST(Large, MoreThanTwoToThe31Elements) {
+  constexpr std::size_t kColumns = 1031;
+  constexpr std::size_t kRows = (std::size_t{1} << 31) / kColumns + 1000;
+  constexpr std::size_t kBytes = kRows * kColumns * sizeof(float);
+  void* memory = mmap(nullptr, kBytes, PROT_READ | PROT_WRITE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  ASSERT_NE(memory, MAP_FAILED);
+  madvise(memory, kBytes, MADV_HUGEPAGE);
+  auto* x = static_cast<float*>(memory);
+  x[2] = 2;
+  x[kRows * kColumns - 1] = 3;
+  const std::vector<float> y(kRows);
+  const std::vector<float> weights(kColumns + 1, 1);
+  for (const char* kernel : {"xsimd", "streams", "openmp", "auto"}) {
+    Gradient<float> gradient({x, y.data(), kRows, kColumns}, Activation::linear,
+                             {.kernel = kernel, .threads = 2});
+    const std::vector<double> result = result_of(gradient, weights);
+    EXPECT_FLOAT_EQ(result[3], 2.F * 3 / kRows) << kernel;
+    EXPECT_FLOAT_EQ(result[kColumns], 3.F * 4 / kRows) << kernel;
+    EXPECT_DOUBLE_EQ(result.back(), (kRows - 2 + 9 + 16) / 2.0 / kRows) << kernel;
+  }
+  munmap(memory, kBytes);
+}
+
+}  // namespace
+}  // namespace gradus
