@@ -34,10 +34,11 @@ double PairRunner::timeout_for(const Batch& batch) const {
   return timeout;
 }
 
-ProgramRun PairRunner::run_side(Batch batch, SideIndex side, const Pace& pace) {
+ProgramRun PairRunner::run_side(Batch batch, SideIndex side, const Pace& pace,
+                                std::uint32_t layout) {
   std::erase_if(batch, [&](const Contender* one) { return !one->standing[side].runnable(); });
   if (batch.empty()) return {};
-  RunRequest request{.pace = pace, .timeout = timeout_for(batch)};
+  RunRequest request{.pace = pace, .timeout = timeout_for(batch), .layout = layout};
   if (batch.size() > 1) request.time_left = time_left();
   for (const Contender* contender : batch) request.names.push_back(contender->registered_name);
 
@@ -61,8 +62,9 @@ ProgramRun PairRunner::run_side(Batch batch, SideIndex side, const Pace& pace) {
 
 Batch PairRunner::run_pair(Batch batch, const Pace& pace, SideIndex first, Pair& pair) {
   const auto second = static_cast<SideIndex>(1 - first);
-  pair[first] = run_side(batch, first, pace);
-  if (!pair[first].out_of_time) pair[second] = run_side(batch, second, pace);
+  const auto layout = static_cast<std::uint32_t>(layouts_());
+  pair[first] = run_side(batch, first, pace, layout);
+  if (!pair[first].out_of_time) pair[second] = run_side(batch, second, pace, layout);
 
   const double seconds = pair[kOld].seconds + pair[kNew].seconds;
   const std::size_t finished =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <random>
 
 #include "track/contender.hpp"
 #include "track/paired.hpp"
@@ -32,12 +33,13 @@ class PairRunner {
 
  private:
   double timeout_for(const Batch& batch) const;
-  ProgramRun run_side(Batch batch, SideIndex side, const Pace& pace);
+  ProgramRun run_side(Batch batch, SideIndex side, const Pace& pace, std::uint32_t layout);
 
   BothSides<Program*> programs_;
   const PairedOptions& options_;
   double seconds_;
   double refund_ = 0;
+  std::mt19937 layouts_{std::random_device()()};
   BothSides<Json::Value> contexts_{Json::objectValue, Json::objectValue};
   BothSides<std::optional<bool>> silent_;
 };

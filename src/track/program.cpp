@@ -5,7 +5,6 @@
 #include <chrono>
 #include <cstdlib>
 #include <cstring>
-#include <random>
 #include <unordered_set>
 
 #include "support/error.hpp"
@@ -22,11 +21,24 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t kMaxReportBytes = std::size_t{256} << 20;
 
-// The environment's size shifts the stack, which can change a time by several percent. Varying it
-// turns that bias into noise, also where address randomisation is off.
-std::string random_padding() {
-  static std::minstd_rand random(std::random_device{}());
-  return "GRADUS_PADDING=" + std::string(random() % 4096, 'x');
+// The lengths of the environment and of the arguments shift the stack and the heap, which can
+// change a time by several percent: a program can differ from itself under a longer name. So the
+// lengths are made equal within a pair, and vary between pairs, which turns that bias into noise.
+struct Padding {
+  explicit Padding(std::uint32_t layout)
+      : environment(layout % 4096),
+        program(256 + (layout >> 12) % 256),
+        report(256 + (layout >> 21)) {}
+
+  std::size_t environment;
+  std::size_t program;
+  std::size_t report;
+};
+
+// The same file, with extra slashes before its name.
+std::string path_of_length(const fs::path& file, std::size_t length) {
+  std::string path = file;
+  return path.insert(path.rfind('/'), length - std::min(length, path.size()), '/');
 }
 
 // Such as the text of a failed assertion.
@@ -172,15 +184,20 @@ ProgramRun Executable::run(const RunRequest& request) {
   const fs::path report = scratch_ / "report.json";
   fs::remove(report);
   Watchdog watchdog(report, request);
-  const Finished finished = run_process(
-      {.words = words({fmt::format("--benchmark_min_time={:.6f}", request.pace.window),
-                       fmt::format("--benchmark_repetitions={}", request.pace.repetitions)},
-                      {"--benchmark_filter=" + exact_filter(request.names),
-                       "--benchmark_out=" + report.string(), "--benchmark_out_format=json"}),
-       .directory = directory_,
-       .environment = {random_padding(), "BENCHMARK_ENABLE_RANDOM_INTERLEAVING"},
-       .keep_output = false,
-       .should_stop = [&](double seconds) { return watchdog.should_stop(seconds); }});
+  const Padding padding(request.layout);
+  Command command{
+      .words = words({fmt::format("--benchmark_min_time={:.6f}", request.pace.window),
+                      fmt::format("--benchmark_repetitions={}", request.pace.repetitions)},
+                     {"--benchmark_filter=" + exact_filter(request.names),
+                      "--benchmark_out=" + path_of_length(report, padding.report),
+                      "--benchmark_out_format=json"}),
+      .directory = directory_,
+      .environment = {"GRADUS_PADDING=" + std::string(padding.environment, 'x'),
+                      "BENCHMARK_ENABLE_RANDOM_INTERLEAVING"},
+      .keep_output = false,
+      .should_stop = [&](double seconds) { return watchdog.should_stop(seconds); }};
+  command.words[0] = path_of_length(file_, padding.program);
+  const Finished finished = run_process(command);
 
   ProgramRun run{.hung = finished.stopped && !watchdog.out_of_time(),
                  .out_of_time = watchdog.out_of_time()};
@@ -188,6 +205,7 @@ ProgramRun Executable::run(const RunRequest& request) {
   const bool whole = finished.signal == 0 && !finished.stopped && is_whole_report(text);
   const std::string source = "the report of " + label_;
   run.results = whole ? parse_results(parse_json(text, source), source) : salvage_report(text);
+  run.results.context["executable"] = file_.string();
   // Some programs exit with an error because of an error row, which says more.
   const bool sound =
       whole ? finished.ok() || has_error_row(run.results) : finished.ok() && text.empty();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <limits>
 #include <stdexcept>
@@ -25,8 +26,9 @@ struct Listing {
 struct RunRequest {
   std::vector<std::string> names;
   Pace pace;
-  double timeout;  // This long without finishing a benchmark is a hang.
-  // After this long, stop as soon as a benchmark finishes.
+  double timeout;            // This long without finishing a benchmark is a hang.
+  std::uint32_t layout = 0;  // Random, and the same for both halves of a pair.
+                             // After this long, stop as soon as a benchmark finishes.
   double time_left = std::numeric_limits<double>::infinity();
 };
 

@@ -79,6 +79,19 @@ TEST_F(ComparePrograms, NamesStayTextAndMayRepeat) {
             (Verdicts{{odd, "slower"}}));
 }
 
+TEST_F(ComparePrograms, MemoryLayoutsMatchWithinAPairAndVaryBetweenPairs) {
+  const auto logging = [&](const std::string& name) {
+    const std::string log =
+        "echo ${#0} ${#4} ${#GRADUS_PADDING} >>" + shell_quoted(scratch / (name + ".log"));
+    return write_program(scratch, name,
+                         subject_script("run 100 a").insert(10, "[ $# = 5 ] && " + log + "\n"));
+  };
+  EXPECT_EQ(run_program("gradus", {"compare", logging("a"), logging("a-much-longer-name")}).status,
+            0);
+  EXPECT_EQ(scratch.read("a.log"), scratch.read("a-much-longer-name.log"));
+  EXPECT_GT(std::stoi(run_shell("sort -u | wc -l", scratch.read("a.log")).out), 5);
+}
+
 TEST_F(ComparePrograms, PassesArgumentsOn) {
   const std::string two = "run 100 a\nrun 100 b";
   EXPECT_EQ(verdicts_of(compare(two, two, {"--json", "--", "--benchmark_filter=^b"})),
