@@ -11,7 +11,8 @@ double exp_of(double x) { return __builtin_exp(x); }
 
 template <class T>
 T logit_of(T z) {
-  return 1 / (1 + exp_of(z < -80 ? T(80) : -z));
+  constexpr T kLargestExponent = sizeof(T) == 4 ? 88 : 709;
+  return 1 / (1 + exp_of(z < -kLargestExponent ? kLargestExponent : -z));
 }
 
 template <class T>
