@@ -53,21 +53,20 @@ class SlabRunner {
   double operator()(std::span<const T> weights, std::span<T> out) {
     const int callers_threads = omp_get_max_threads();
     if (way_.threads_itself) omp_set_num_threads(threads_);
-    std::size_t team_size = 1;
-    core::run_team(way_.threads_itself ? 1 : threads_, [&, this](core::Member member) {
-      const std::size_t lines = (whole_.rows + kLine - 1) / kLine;
-      const std::size_t first = member.first_of(lines) * kLine;
-      Slab<T> slab = whole_;
-      slab.features += whole_.by_column ? first : first * whole_.stride;
-      slab.targets += first;
-      slab.z += first;
-      slab.rows = std::min(member.end_of(lines) * kLine, whole_.rows) - first;
-      slab.weights = weights.data();
-      slab.sums = sums_of(member.index);
-      std::fill_n(slab.sums, out.size(), T(0));
-      squares_[member.index * kLine] = slab.rows == 0 ? 0 : way_.work(slab);
-      if (member.index == 0) team_size = member.team_size;
-    });
+    const std::size_t team_size =
+        core::run_team(way_.threads_itself ? 1 : threads_, [&, this](core::Member member) {
+          const std::size_t lines = (whole_.rows + kLine - 1) / kLine;
+          const std::size_t first = member.first_of(lines) * kLine;
+          Slab<T> slab = whole_;
+          slab.features += whole_.by_column ? first : first * whole_.stride;
+          slab.targets += first;
+          slab.z += first;
+          slab.rows = std::min(member.end_of(lines) * kLine, whole_.rows) - first;
+          slab.weights = weights.data();
+          slab.sums = sums_of(member.index);
+          std::fill_n(slab.sums, out.size(), T(0));
+          squares_[member.index * kLine] = slab.rows == 0 ? 0 : way_.work(slab);
+        });
     if (way_.threads_itself) omp_set_num_threads(callers_threads);
 
     const T share = T(1) / static_cast<T>(whole_.rows);

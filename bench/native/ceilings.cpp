@@ -35,12 +35,14 @@ void read_streams(const float* start, std::size_t lines) {
   const std::size_t rounds = lines < kLinesAtOnce ? 0 : (lines / kLinesAtOnce - 1) | 1;
   const std::size_t length = rounds * (kLinesAtOnce / kStreams);
   for (std::size_t line = 0; line < length; line += kLinesAtOnce / kStreams) {
-    GRADUS_UNROLL for (std::size_t j = 0; j < kLinesAtOnce; ++j) {
+    GRADUS_UNROLL
+    for (std::size_t j = 0; j < kLinesAtOnce; ++j) {
       read_line(j % kStreams * length + line + j / kStreams, seen[j]);
     }
   }
   for (std::size_t line = length * kStreams; line < lines; ++line) read_line(line, seen[0]);
-  GRADUS_UNROLL for (std::size_t j = 1; j < kLinesAtOnce; ++j) seen[0] |= seen[j];
+  GRADUS_UNROLL
+  for (std::size_t j = 1; j < kLinesAtOnce; ++j) seen[0] |= seen[j];
   keep(seen[0]);
 }
 
@@ -64,9 +66,11 @@ void multiply_add(std::size_t bytes) {
   for (std::size_t j = 0; j < kChains; ++j) sums[j] = Vector<T>(static_cast<T>(bytes + j));
   const Vector<T> half(T(0.5));
   for (std::size_t round = bytes / sizeof(sums); round > 0; --round) {
-    GRADUS_UNROLL for (auto& sum : sums) sum = sum * half + half;
+    GRADUS_UNROLL
+    for (auto& sum : sums) sum = sum * half + half;
   }
-  GRADUS_UNROLL for (std::size_t j = 1; j < kChains; ++j) sums[0] += sums[j];
+  GRADUS_UNROLL
+  for (std::size_t j = 1; j < kChains; ++j) sums[0] += sums[j];
   keep(sums[0]);
 }
 

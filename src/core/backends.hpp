@@ -39,8 +39,17 @@ ladder::Method<T> prepare(const ladder::Kernel& kernel, const ladder::Problem<T>
 template <class T>
 ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation) {
   name_of(activation);  // Refuses a number that is no activation.
-  return {samples.row(0).data(), &samples.target(0),      samples.rows(), samples.columns(),
-          samples.row_stride(),  samples.target_stride(), activation,     caches().l1};
+  const std::size_t bytes = samples.rows() * (samples.columns() + 1) * sizeof(T);
+  return {.features = samples.row(0).data(),
+          .targets = &samples.target(0),
+          .rows = samples.rows(),
+          .columns = samples.columns(),
+          .row_stride = samples.row_stride(),
+          .target_stride = samples.target_stride(),
+          .activation = activation,
+          .l1_bytes = caches().l1,
+          .l2_bytes = caches().l2,
+          .cached = bytes <= 2 * caches().last};
 }
 
 // Saturated activations give subnormal residuals, which cost some CPUs a hundred cycles apiece.

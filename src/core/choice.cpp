@@ -14,27 +14,30 @@ namespace {
 // Nothing here may depend on the number of threads, or the result's last bits would.
 struct Situation {
   std::size_t columns, row_bytes, data_bytes, vector_bytes, calls;
-  bool aligned;
-
-  bool in_cache() const { return data_bytes <= 2 * caches().last; }
+  bool aligned, cached;
 };
 
 // A copy costs about as much as reading the data ten times from memory, or forty from cache.
 bool narrow_pays(const Situation& at) {
   if (at.vector_bytes < 32) return false;  // Widening has no single instruction there.
-  if (!at.in_cache()) return at.calls >= 10;
-  // Widening is work too. It wins where reading is slow and the activation is a small part.
-  return at.data_bytes > 2 * caches().l2 && at.columns >= 24 && at.calls >= 100;
+  // Widening is work too. In cache it costs about what it saves, unless the vectors are the widest.
+  if (at.cached)
+    return at.vector_bytes >= 64 && at.data_bytes > 2 * caches().l2 && at.columns >= 24 &&
+           at.calls >= 100;
+  return at.calls >= 10;
 }
 
 bool tiles_pay(const Situation& at) {
-  constexpr std::size_t kTilesInCache = 9;  // Two groups of four, and the sums.
-  if (at.columns * at.vector_bytes * kTilesInCache > caches().l1) return false;
-  // Tiles save a fixed time a row and cost a time per byte, which memory's own delay then hides.
-  return at.calls > 4 + at.row_bytes / 4 && (at.in_cache() || at.row_bytes <= 256);
+  constexpr std::size_t kTilesInFlight = 9;  // Two groups of four, and the sums.
+  const std::size_t footprint = at.columns * at.vector_bytes * kTilesInFlight;
+  if (at.cached) return footprint <= caches().l1 && at.calls > 4 + at.row_bytes / 8;
+  // Main memory hides the second cache's delay, and the long sweeps of tiles keep it a little
+  // busier.
+  return footprint <= caches().l2 / 4 * 3 &&
+         at.calls > std::min<std::size_t>(10 + at.row_bytes, 500);
 }
 
-bool aligning_pays(const Situation& at) { return !at.aligned && at.in_cache() && at.calls >= 200; }
+bool aligning_pays(const Situation& at) { return !at.aligned && at.cached && at.calls >= 200; }
 
 bool fits_in_memory(std::size_t bytes) {
   constexpr std::size_t kNotWorthAsking = 16 << 20;
@@ -59,7 +62,8 @@ Choice<T> kernel_by_rule(const ladder::Backend& backend, const ladder::Problem<T
                      .data_bytes = problem.rows * (row_bytes + sizeof(T)),
                      .vector_bytes = backend.vector_bytes,
                      .calls = calls,
-                     .aligned = starts % backend.vector_bytes == 0};
+                     .aligned = starts % backend.vector_bytes == 0,
+                     .cached = problem.cached};
   const auto named = [&](const char* name) { return kernel_by_name(backend, problem, name); };
   if (narrow_pays(at)) {
     const Choice<T> narrow = named("narrow");
@@ -70,18 +74,15 @@ Choice<T> kernel_by_rule(const ladder::Backend& backend, const ladder::Problem<T
     const Choice<T> packed = named(tiles_pay(at) ? "tiles" : "aligned");
     if (fits_in_memory(packed.method.packed_bytes)) return packed;
   }
-  // On the shortest rows the pipeline's bookkeeping outweighs its work.
-  Choice<T> in_place = named(row_bytes <= backend.vector_bytes ? "sigmoid" : "zigzag");
-  in_place.kernel.zigzag = true;
-  return in_place;
+  return named("zigzag");
 }
 
 }  // namespace
 
-int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool tiled) {
+int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool repacked) {
   // Waking a thread takes about as long as reading this much from cache.
-  constexpr std::size_t kBytesForOneThread = 100 << 10;
-  const std::size_t activation_as_bytes = tiled ? 32 : 128;
+  constexpr std::size_t kBytesForOneThread = 128 << 10;
+  const std::size_t activation_as_bytes = repacked ? 40 : 128;
   const std::size_t worth = rows * (row_bytes + activation_as_bytes) / kBytesForOneThread;
   return worth < 2 ? 1 : static_cast<int>(std::min<std::size_t>(worth, usable_cores()));
 }
@@ -97,7 +98,7 @@ Choice<T> choose(const ladder::Backend& backend, const ladder::Problem<T>& probl
     choice.threads = options.threads;
   } else if (automatic) {
     choice.threads = threads_worth_starting(problem.rows, problem.columns * sizeof(T),
-                                            choice.method.scratch_values > 0);
+                                            choice.method.pack != nullptr);
   }
   return choice;
 }

@@ -19,6 +19,6 @@ Choice<T> choose(const ladder::Backend& backend, const ladder::Problem<T>& probl
                  const GradientOptions& options);
 
 // As many threads as one pass over the rows keeps busy.
-int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool tiled = false);
+int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool repacked = false);
 
 }  // namespace gradus::core

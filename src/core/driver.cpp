@@ -54,11 +54,10 @@ class Gradient<T>::Driver {
         chunks_(
             chunk_count(problem_.rows, problem_.columns * sizeof(T), choice_.method.row_multiple)),
         threads_(static_cast<int>(std::min<size_t>(choice_.threads, chunks_))),
-        column_lines_(lines_for(problem_.columns)),
-        sums_size_((column_lines_ + 2) * kLineValues),
-        workspace_size_(2 * sums_size_ +
+        sums_size_((lines_for(problem_.columns) + 2) * kLineValues),
+        workspace_size_(3 * sums_size_ +
                         (lines_for(choice_.method.scratch_values) + 2) * kLineValues),
-        slopes_(zeros<T>((column_lines_ + 1) * kLineValues)),
+
         sums_(chunks_ * sums_size_),
         workspaces_(zeros<T>(threads_ * workspace_size_)),
         packed_(choice_.method.packed_bytes) {
@@ -71,48 +70,33 @@ class Gradient<T>::Driver {
       }
     });
     const size_t bytes_in_place = problem_.rows * (problem_.columns + 1) * sizeof(T);
-    plan_ = {
-        .kernel = choice_.kernel.name,
-        .isa = backend_.isa,
-        .threads = threads_,
-        .repacked = choice_.method.pack != nullptr,
-        .bytes_read = choice_.method.pack != nullptr ? packed_.bytes() : bytes_in_place,
-        .extra_bytes = slopes_.bytes() + sums_.bytes() + workspaces_.bytes() + packed_.bytes()};
+    plan_ = {.kernel = choice_.kernel.name,
+             .isa = backend_.isa,
+             .threads = threads_,
+             .repacked = choice_.method.pack != nullptr,
+             .bytes_read = choice_.method.pack != nullptr ? packed_.bytes() : bytes_in_place,
+             .extra_bytes = sums_.bytes() + workspaces_.bytes() + packed_.bytes()};
   }
 
   double call(std::span<const T> weights, std::span<T> out) {
     core::require_size("weights (one for each column, and the bias)", weights.size(),
                        problem_.columns + 1);
     core::require_size("places for the gradient", out.size(), problem_.columns + 1);
-    std::copy(weights.begin() + 1, weights.end(), slopes_.data());
     const bool backwards = choice_.kernel.zigzag && calls_++ % 2 == 1;
-    const bool add_up_together = sums_.bytes() >= kSumsWorthSharing;
-    const ladder::ChunkSums<T> sums{sums_.data(), sums_size_, chunks_};
-    const auto add_up = [=, this](core::Member member) {
-      operations_.mean_slopes(
-          sums, problem_.rows, member.first_of(column_lines_) * kLineValues,
-          std::min(member.end_of(column_lines_) * kLineValues, problem_.columns), out.data() + 1);
-    };
-
     const core::FlushSubnormals flush(backend_);
-    core::run_team(threads_, [=, this, bias = weights[0]](core::Member member) {
+    const size_t team_size = core::run_team(threads_, [=, this](core::Member member) {
       std::optional<core::FlushSubnormals> helper_flush;
       if (member.index > 0) helper_flush.emplace(backend_);
-      sum_chunks(member, bias, backwards);
-      if (!add_up_together) return;
-      member.wait_for_team();
-      add_up(member);
+      sum_chunks(member, weights, backwards);
     });
-    if (!add_up_together) add_up({0, 1});
-    return operations_.mean_loss_and_bias(sums, problem_.rows, out.data());
+    add_across_threads(team_size);
+    return operations_.means(problem_, sums_.data(), sums_size_, out.data());
   }
 
   const Plan& plan() const { return plan_; }
 
  private:
   static constexpr size_t kLineValues = ladder::kLineBytes / sizeof(T);
-  // Below this, one thread adds the chunks up in less time than a barrier takes.
-  static constexpr size_t kSumsWorthSharing = 64 << 10;
 
   static size_t lines_for(size_t values) { return (values + kLineValues - 1) / kLineValues; }
 
@@ -124,16 +108,39 @@ class Gradient<T>::Driver {
             std::min(pieces * (chunk + 1) / chunks_ * multiple, problem_.rows)};
   }
 
-  // A thread gets the same chunks in every call, and so finds them in its own cache.
-  void sum_chunks(core::Member member, T bias, bool backwards) const {
+  T* sums_of(size_t chunk) const { return sums_.data() + chunk * sums_size_; }
+
+  // The chunks' sums are added as a binary tree, which no thread count changes. This adds those
+  // pairs of subtrees whose chunks, from `first` to `end`, are wanted.
+  template <class Wanted>
+  void add_subtrees(Wanted wanted) const {
+    for (size_t half = 1; half < chunks_; half *= 2) {
+      for (size_t first = 0; first < chunks_; first += 2 * half) {
+        if (wanted(first, first + 2 * half))
+          operations_.add(sums_of(first), sums_of(first + half), sums_size_);
+      }
+    }
+  }
+
+  // A thread gets the same chunks in every call, and so finds them in its own cache. It has its own
+  // aligned copy of the weights and adds its own subtrees, so that few lines move between cores.
+  void sum_chunks(core::Member member, std::span<const T> weights, bool backwards) const {
+    T* const slopes = workspaces_.data() + member.index * workspace_size_;
+    std::copy(weights.begin() + 1, weights.end(), slopes);
     const size_t first = member.first_of(chunks_);
     const size_t end = member.end_of(chunks_);
     for (size_t turn = first; turn < end; ++turn) {
       const size_t chunk = backwards ? end - 1 - (turn - first) : turn;
-      operations_.sum_chunk(choice_.method, problem_, {bias, slopes_.data()}, rows_of(chunk),
-                            sums_.data() + chunk * sums_size_, sums_size_,
-                            workspaces_.data() + member.index * workspace_size_);
+      operations_.sum_chunk(choice_.method, problem_, {weights[0], slopes}, rows_of(chunk),
+                            sums_of(chunk), sums_size_, slopes + sums_size_);
     }
+    add_subtrees([=](size_t from, size_t to) { return first <= from && to <= end; });
+  }
+
+  void add_across_threads(size_t team_size) const {
+    if (team_size == 1) return;
+    const auto owner = [=, this](size_t chunk) { return ((chunk + 1) * team_size - 1) / chunks_; };
+    add_subtrees([=](size_t from, size_t to) { return owner(from) != owner(to - 1); });
   }
 
   const ladder::Backend& backend_;
@@ -142,8 +149,8 @@ class Gradient<T>::Driver {
   core::Choice<T> choice_;
   size_t chunks_;
   int threads_;
-  size_t column_lines_, sums_size_, workspace_size_;
-  core::Buffer<T> slopes_, sums_, workspaces_;
+  size_t sums_size_, workspace_size_;
+  core::Buffer<T> sums_, workspaces_;
   core::Buffer<std::byte> packed_;
   Plan plan_{};
   alignas(ladder::kLineBytes) size_t calls_ = 0;  // Apart from what the other threads read.

@@ -11,7 +11,7 @@ namespace {
 struct Pipelined {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return {.accumulate = pipeline_for<RowLayout<T, T>, T>(problem.columns / kLanes<T>)};
+    return {.accumulate = pipeline_for<RowLayout<T, T>, T>(problem, problem.columns / kLanes<T>)};
   }
 };
 

@@ -15,5 +15,7 @@ endif()
 foreach(isa IN LISTS isas)
   gradus_add_isa_objects(gradus_kernels_${isa} ${isa} ${steps} backend.cpp)
   target_include_directories(gradus_kernels_${isa} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    # g++ then interleaves the four tiles' activations, which a core's own window is too small to do.
+  target_compile_options(gradus_kernels_${isa} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_sources(gradus PRIVATE $<TARGET_OBJECTS:gradus_kernels_${isa}>)
 endforeach()

@@ -22,26 +22,18 @@ void sum_chunk(const Method<T>& method, const Problem<T>& problem, Weights<T> we
 }
 
 template <class T>
-GRADUS_INLINE Vector<T> sum_of_chunks(ChunkSums<T> sums, size_t k) {
-  Compensated<Vector<T>> sum{load(sums.values + k)};
-  for (size_t chunk = 1; chunk < sums.chunks; ++chunk)
-    sum.add(load(sums.values + chunk * sums.size + k));
-  return sum.total;
+void add(T* sums, const T* more, size_t size) {
+  for (size_t k = 0; k < size; k += kLanes<T>) add_to(sums + k, load(more + k));
 }
 
 template <class T>
-void mean_slopes(ChunkSums<T> sums, size_t rows, size_t first_column, size_t end_column,
-                 T* slopes) {
-  for (size_t k = first_column; k < end_column; k += kLanes<T>) {
-    store_first(slopes + k, sum_of_chunks(sums, k) / static_cast<T>(rows), end_column - k);
-  }
-}
-
-template <class T>
-double mean_loss_and_bias(ChunkSums<T> sums, size_t rows, T* bias) {
-  *bias = sum_lanes(sum_of_chunks(sums, sums.size - 2 * kLineValues<T>)) / static_cast<T>(rows);
-  return sum_lanes(sum_of_chunks(sums, sums.size - kLineValues<T>)) /
-         (2 * static_cast<double>(rows));
+double means(const Problem<T>& problem, const T* sums, size_t size, T* gradient) {
+  const size_t columns = problem.columns;
+  const auto rows = static_cast<double>(problem.rows);
+  const auto share = static_cast<T>(1 / rows);
+  for (size_t k = 0; k < columns; ++k) gradient[k + 1] = sums[k] * share;
+  gradient[0] = sum_lanes(load(sums + size - 2 * kLineValues<T>)) * share;
+  return sum_lanes(load(sums + size - kLineValues<T>)) / (2 * rows);
 }
 
 template <class T>
@@ -65,8 +57,8 @@ T activate(Activation activation, T z) {
 }
 
 template <class T>
-constexpr Operations<T> kOperations{sum_chunk<T>,    mean_slopes<T>, mean_loss_and_bias<T>,
-                                    weighted_sum<T>, activate<T>,    outputs<T>};
+constexpr Operations<T> kOperations{sum_chunk<T>,    add<T>,      means<T>,
+                                    weighted_sum<T>, activate<T>, outputs<T>};
 
 constexpr Kernel (*kSteps[])() = {
 #define GRADUS_STEP(name) name##_kernel,

@@ -7,21 +7,15 @@
 
 namespace gradus::ladder {
 
-// The sums of each chunk of rows: `size` values apart, the last two lines being bias and squares.
-template <class T>
-struct ChunkSums {
-  T* values;
-  size_t size, chunks;
-};
-
 template <class T>
 struct Operations {
-  // Runs a kernel over `rows`. `workspace` holds 2 * size values and then the kernel's scratch.
+  // A chunk's sums are `size` values: one a column, then a line for the bias and one for the
+  // squares. `workspace` holds 2 * size values and then the kernel's scratch.
   void (*sum_chunk)(const Method<T>&, const Problem<T>&, Weights<T>, Rows, T* sums, size_t size,
                     T* workspace);
-  // These add the chunks up in their fixed order and divide by `rows`.
-  void (*mean_slopes)(ChunkSums<T>, size_t rows, size_t first_column, size_t end_column, T* slopes);
-  double (*mean_loss_and_bias)(ChunkSums<T>, size_t rows, T* bias);
+  void (*add)(T* sums, const T* more, size_t size);
+  // Divides by the rows, writes the gradient, and returns the loss.
+  double (*means)(const Problem<T>&, const T* sums, size_t size, T* gradient);
 
   T (*weighted_sum)(const T* row, size_t columns, const T* weights);
   T (*activate)(Activation, T z);

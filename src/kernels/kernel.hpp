@@ -19,7 +19,8 @@ struct Problem {
   const T* targets;
   size_t rows, columns, row_stride, target_stride;
   Activation activation;
-  size_t l1_bytes;
+  size_t l1_bytes, l2_bytes;
+  bool cached;                  // The last cache can hold a good part of the data.
   std::byte* packed = nullptr;  // The kernel's own copy of the data, if it asked for one.
 };
 

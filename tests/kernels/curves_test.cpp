@@ -1,7 +1,7 @@
 // The sigmoid and tanh of parts/fast_curves.hpp, against the standard library in higher precision.
 
-#include <gradus/gradient.hpp>
 #include <gtest/gtest.h>
+#include <gradus/gradient.hpp>
 
 #include <algorithm>
 #include <bit>

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "kernels/parts/simd.hpp"
+#include "kernels/parts/intrinsics.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
@@ -26,18 +26,25 @@ GRADUS_INLINE Vector<T> choose(Mask condition, Vector<T> if_true, Vector<T> if_f
 }
 
 template <class T>
-GRADUS_INLINE T minus_abs(T z) { return static_cast<T>(-__builtin_fabs(z)); }
+GRADUS_INLINE T minus_abs(T z) {
+  return static_cast<T>(-__builtin_fabs(z));
+}
 
 template <class T>
-GRADUS_INLINE Vector<T> minus_abs(Vector<T> z) { return z | Vector<T>(T(-0.0)); }
+GRADUS_INLINE Vector<T> minus_abs(Vector<T> z) {
+  return z | Vector<T>(T(-0.0));
+}
+
+template <class T>
+GRADUS_INLINE T at_least(T lowest, T value) {
+  return lowest > value ? lowest : value;
+}
 
 // -|z|, but no lower than where e^x stops being a normal number.
 template <class V>
 GRADUS_INLINE V falling_exponent(V z) {
-  
   const V lowest(std::is_same_v<V, float> || std::is_same_v<V, Vector<float>> ? -88 : -709);
-  const V exponent = minus_abs(z);
-  return choose(exponent < lowest, lowest, exponent);
+  return at_least(lowest, minus_abs(z));
 }
 
 // The two curves by the standard library's functions, or xsimd's for vectors.
@@ -83,11 +90,16 @@ GRADUS_INLINE Response<V> respond(Activation activation, V z) {
 template <class Use>
 GRADUS_INLINE auto with_constant(Activation activation, Use use) {
   switch (activation) {
-    case Activation::logit: return use.template operator()<Activation::logit>();
-    case Activation::tanh: return use.template operator()<Activation::tanh>();
-    case Activation::relu: return use.template operator()<Activation::relu>();
-    case Activation::step: return use.template operator()<Activation::step>();
-    case Activation::linear: break;
+    case Activation::logit:
+      return use.template operator()<Activation::logit>();
+    case Activation::tanh:
+      return use.template operator()<Activation::tanh>();
+    case Activation::relu:
+      return use.template operator()<Activation::relu>();
+    case Activation::step:
+      return use.template operator()<Activation::step>();
+    case Activation::linear:
+      break;
   }
   return use.template operator()<Activation::linear>();
 }

@@ -1,9 +1,7 @@
 // The forward pass alone, on the caller's rows and weights where they lie.
 #pragma once
 
-#include "kernels/parts/fast_curves.hpp"
-#include "kernels/parts/row_block.hpp"
-#include "kernels/parts/streams.hpp"
+#include "kernels/parts/tile_layout.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
@@ -19,13 +17,25 @@ struct UnpaddedWeights {
 };
 
 template <class T>
-void outputs_in_blocks(const Problem<T>& shared, const T* weights, Rows rows, T* out) {
-  const Problem<T> problem = shared;
-  const T bias = weights[0];
-  for_each_block(problem, rows, [&](const auto& block, size_t first) GRADUS_LAMBDA {
-    const Vector<T> z = bias + block.dots(weights + 1);
-    block.scatter(respond<FastCurves>(problem.activation, z).output, out + first);
-  });
+inline constexpr size_t kMostColumnsInTile = kLineBytes / sizeof(T) - 1;
+
+// Short rows are turned, one tile from each stream at a time.
+template <class T>
+void outputs_in_tiles(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
+  const Cut cut(rows.begin / kLanes<T>, divide_up(rows.end, kLanes<T>));
+  alignas(kLineBytes) T tiles[kStreams * (kMostColumnsInTile<T> + 1) * kLanes<T>];
+  Strips<T, T> strips{.vectors = problem.columns, .weights = weights + 1};
+  for (size_t s = 0; s < kStreams; ++s) strips.streams[s] = tiles + s * tile_size(problem);
+  for (size_t at = 0; at < cut.length; ++at) {
+    fill_tiles<kStreams>(problem, cut.first, at, rows.end, tiles);
+    Dots<TileJudge<T>, false> dots{0};
+    sweep(strips, 0, strips.vectors, dots);
+    dots.move_to([&](size_t s, Vector<T> dot) GRADUS_LAMBDA {
+      const size_t first = (cut.first[s] + at) * kLanes<T>;
+      store_first(out + first, respond<FastCurves>(problem.activation, weights[0] + dot).output,
+                  rows.end - first);
+    });
+  }
 }
 
 // Each stream's next few rows are neighbours, so their outputs make one vector.
@@ -45,9 +55,10 @@ void outputs_in_streams(const Problem<T>& problem, const T* weights, Rows rows, 
     for (size_t g = 0; g < kLanes<T>; ++g) {
       Vector<T> group[kStreams] = {T(0), T(0), T(0), T(0)};
       if (g < count)
-        sweep_dots<kLong>(strips, load_tail, group,
-                          Dots<UnpaddedWeights<T>, !kLong>{(at + g) * strips.stride});
-      GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) dots[s][g] = group[s];
+        sweep_dots<kLong>(strips, load_tail, group, Dots < UnpaddedWeights<T>,
+                          kAlwaysPrefetch && !kLong > {(at + g) * strips.stride});
+      GRADUS_UNROLL
+      for (size_t s = 0; s < kStreams; ++s) dots[s][g] = group[s];
     }
     for (size_t s = 0; s < kStreams; ++s) {
       const Vector<T> z = weights[0] + sum_lanes_of_each(dots[s]);
@@ -59,7 +70,8 @@ void outputs_in_streams(const Problem<T>& problem, const T* weights, Rows rows, 
 
 template <class T>
 void outputs(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
-  if (problem.columns <= 2 * kLanes<T>) return outputs_in_blocks(problem, weights, rows, out);
+  if (problem.columns <= kMostColumnsInTile<T>)
+    return outputs_in_tiles(problem, weights, rows, out);
   if (problem.columns <= kPlainAdditions * kLanes<T>)
     return outputs_in_streams<false>(problem, weights, rows, out);
   outputs_in_streams<true>(problem, weights, rows, out);

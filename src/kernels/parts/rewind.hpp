@@ -3,12 +3,6 @@
 
 #include "kernels/parts/row_layout.hpp"
 
-#ifndef X_RP
-#define X_RP false
-#endif
-#ifndef X_RW
-#define X_RW 10
-#endif
 namespace gradus::ladder::GRADUS_ISA {
 
 template <class Layout, class T>
@@ -17,8 +11,9 @@ void run_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows, Sum
   const auto strips = layout.strips(problem);
   const PartialLoad<T> load_tail(strips.tail);
   for (size_t at = 0; at < layout.cut.length; ++at) {
-    layout.note_targets(at, 0);
-    sweep_dots<true>(strips, load_tail, layout.dots, Dots<Layout, X_RP>{at * strips.stride});
+    layout.fetch(at, 0);
+    sweep_dots<true>(strips, load_tail, layout.dots, Dots < Layout,
+                     kAlwaysPrefetch && !Layout::kWaitsForMemory > {at * strips.stride});
     T residuals[Layout::kMostInBlock * kStreams];
     layout.judge_block(at, 1, residuals);
     Update<Layout> update(at * strips.stride, residuals);
@@ -28,13 +23,16 @@ void run_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows, Sum
   }
 }
 
-// The better of the two loops. The pipeline needs two groups, the weights and the sums in cache.
+// The better of the two loops. The pipeline wants two groups, the weights and the sums in the first
+// cache, but it alone keeps main memory busy all the time.
 template <class Stored, class T>
 Method<T> row_method(const Problem<T>& problem) {
   using Layout = RowLayout<T, Stored>;
   const size_t footprint = problem.columns * (2 * kStreams * sizeof(Stored) + 2 * sizeof(T));
-  if (footprint * 10 > problem.l1_bytes * X_RW) return {.accumulate = run_rewinding<Layout, T>};
-  return {.accumulate = pipeline_for<Layout, T>(problem.columns / kLanes<T>)};
+  const bool from_memory = !problem.cached && Layout::kWaitsForMemory;
+  if (footprint > (from_memory ? problem.l2_bytes : problem.l1_bytes))
+    return {.accumulate = run_rewinding<Layout, T>};
+  return {.accumulate = pipeline_for<Layout>(problem, problem.columns / kLanes<T>)};
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

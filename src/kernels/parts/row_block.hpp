@@ -1,8 +1,8 @@
 // A block of neighbouring rows, one for each lane of a vector, read where they lie.
 #pragma once
 
-#include "kernels/parts/intrinsics.hpp"
 #include "kernels/parts/step.hpp"
+#include "kernels/parts/turning.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
@@ -18,7 +18,9 @@ class RowBlock {
         stride_(problem.row_stride),
         count_(count),
         whole_(problem.columns == 0 ? 0 : (problem.columns - 1) / kLanes<T>),
-        load_last_(problem.columns - whole_ * kLanes<T>) {}
+        load_last_(problem.columns - whole_ * kLanes<T>) {
+    forget_origin(first_row_, stride_);
+  }
 
   // Lane r is row r's dot product. Each vector of weights is loaded once for all rows, and the
   // rows' sums are independent, so none waits for the multiply-add before it.
@@ -28,11 +30,12 @@ class RowBlock {
       const size_t last = (end - 1) * kLanes<T>;
       const PartialLoad<T> load_end = end > whole_ ? load_last_ : PartialLoad<T>(kLanes<T>);
       const V last_weights = load_end(slopes + last);
-      GRADUS_UNROLL for (size_t r = 0; r < kRows; ++r) sums[r] =
-          last_weights * load_end(row(r) + last);
+      GRADUS_UNROLL
+      for (size_t r = 0; r < kRows; ++r) sums[r] = last_weights * load_end(row(r) + last);
       for (size_t k = begin * kLanes<T>; k < last; k += kLanes<T>) {
         const V weights = load(slopes + k);
-        GRADUS_UNROLL for (size_t r = 0; r < kRows; ++r) sums[r] += weights * load(row(r) + k);
+        GRADUS_UNROLL
+        for (size_t r = 0; r < kRows; ++r) sums[r] += weights * load(row(r) + k);
       }
       return sum_lanes_of_each(sums);
     });
@@ -46,7 +49,8 @@ class RowBlock {
     const auto add_at = [&](size_t k, auto load_row) GRADUS_LAMBDA {
       V even = residuals[0] * load_row(row(0) + k);
       V odd = residuals[1] * load_row(row(1) + k);
-      GRADUS_UNROLL for (size_t r = 2; r < kRows; r += 2) {
+      GRADUS_UNROLL
+      for (size_t r = 2; r < kRows; r += 2) {
         even += residuals[r] * load_row(row(r) + k);
         odd += residuals[r + 1] * load_row(row(r + 1) + k);
       }
@@ -56,18 +60,8 @@ class RowBlock {
     add_at(whole_ * kLanes<T>, load_last_);
   }
 
-  // One value a row, from a column whose values are `stride` apart.
-  GRADUS_INLINE V gather(const T* column, size_t stride) const {
-    if (stride == 1) return kFull ? load(column) : PartialLoad<T>(count_)(column);
-    return from_lanes<T>([&](size_t r) GRADUS_LAMBDA { return column[index(r) * stride]; });
-  }
-
   GRADUS_INLINE Verdict<V> without_repeats(Verdict<V> verdict) const {
     return kFull ? verdict : only(first_lanes<T>(count_), verdict);
-  }
-
-  GRADUS_INLINE void scatter(V values, T* out) const {
-    store_first(out, values, kFull ? kRows : count_);
   }
 
  private:
@@ -83,15 +77,8 @@ class RowBlock {
 // Calls visit(block, its first row) over `rows`.
 template <class T, class Visit>
 GRADUS_INLINE void for_each_block(const Problem<T>& problem, Rows rows, Visit visit) {
-  // Masked loads, which are all that short rows need, do not wake the hardware's prefetcher.
-  constexpr size_t kValuesAhead = 4096 / sizeof(T);
-  const size_t to_prefetch =
-      problem.row_stride <= 2 * kLanes<T> + 1 ? kLanes<T> * problem.row_stride : 0;
   size_t first = rows.begin;
   for (; first + kLanes<T> <= rows.end; first += kLanes<T>) {
-    for (size_t k = 0; k < to_prefetch; k += kLineBytes / sizeof(T)) {
-      __builtin_prefetch(problem.features + first * problem.row_stride + kValuesAhead + k);
-    }
     visit(RowBlock<T, true>(problem, first, kLanes<T>), first);
   }
   if (first < rows.end) visit(RowBlock<T, false>(problem, first, rows.end - first), first);
@@ -104,8 +91,8 @@ struct InBlocks {
     const Problem<T> problem = shared;  // A copy stays in registers across the stores below.
     for_each_block(problem, rows, [&](const auto& block, size_t first) GRADUS_LAMBDA {
       const Vector<T> z = weights.bias + block.dots(weights.slopes);
-      const Vector<T> targets =
-          block.gather(problem.targets + first * problem.target_stride, problem.target_stride);
+      const Vector<T> targets = load_column(problem.targets + first * problem.target_stride,
+                                            problem.target_stride, rows.end - first);
       auto [miss, residual] = block.without_repeats(judge<Curves>(problem.activation, z, targets));
       add_to(sums.squares, miss * miss);
       add_to(sums.bias, residual);

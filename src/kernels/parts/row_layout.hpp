@@ -14,6 +14,7 @@ class RowJudge {
   using V = Vector<T>;
   static constexpr size_t kRowsInGroup = kStreams;
   static constexpr size_t kMostInBlock = 4;
+  static constexpr size_t kMostLag = 8;
 
   RowJudge(const Problem<T>& problem, Weights<T> weights, Rows rows, const Sums<T>& sums)
       : cut(rows.begin, rows.end),
@@ -35,10 +36,15 @@ class RowJudge {
   GRADUS_INLINE static V scale_of(const T* residuals, size_t stream) {
     return V(residuals[stream]);
   }
+  GRADUS_INLINE static size_t place_of(size_t at) { return at; }
   void hand_in() const {}
 
-  GRADUS_INLINE void note_targets(size_t at, size_t in_block) {
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+  GRADUS_INLINE void fetch(size_t at, size_t in_block) {
+    // The targets are read too slowly for the hardware's prefetcher to take them for streams.
+    constexpr size_t kRowsAhead = 32;
+    __builtin_prefetch(target_streams_[at % kStreams] + (at + kRowsAhead) * target_stride_);
+    GRADUS_UNROLL
+    for (size_t s = 0; s < kStreams; ++s) {
       targets_[in_block * kStreams + s] = target_streams_[s][at * target_stride_];
     }
   }
@@ -51,7 +57,7 @@ class RowJudge {
     for (size_t r = 0; r < rows; r += kLanes<T>) {
       Verdict<V> verdict = judge<FastCurves>(
           activation_, weights_.bias + sum_lanes_of_each(dots + r), load(targets_ + r));
-      if (r + kLanes < T >> rows) verdict = only(first_lanes<T>(rows - r), verdict);
+      if (rows < r + kLanes<T>) verdict = only(first_lanes<T>(rows - r), verdict);
       if (at < cut.repeats[kStreams - 1]) [[unlikely]]
         verdict = only(not_repeated(at, r), verdict);
       squares += verdict.miss * verdict.miss;
@@ -73,11 +79,11 @@ class RowJudge {
   // A wider store would spill onto residuals that are still waiting their turn.
   GRADUS_INLINE static void store_groups(T* residuals, V values, size_t count) {
     if (count >= kLanes<T>) return store(residuals, values);
-    if constexpr (kLanes < T >> kStreams) {
+    if constexpr (kStreams < kLanes<T>) {
       __builtin_memcpy(residuals, &values, kStreams * sizeof(T));
-      if (kLanes < T >> 2 * kStreams && count > kStreams)
+      if (2 * kStreams < kLanes<T> && count > kStreams)
         __builtin_memcpy(residuals, &values, 2 * kStreams * sizeof(T));
-      if (kLanes < T >> 3 * kStreams && count > 2 * kStreams) store(residuals, values);
+      if (3 * kStreams < kLanes<T> && count > 2 * kStreams) store(residuals, values);
     }
   }
 
@@ -99,6 +105,7 @@ template <class T, class Stored>
 class RowLayout : public RowJudge<T> {
  public:
   using RowJudge<T>::RowJudge;
+  static constexpr bool kWaitsForMemory = std::is_same_v<T, Stored>;  // Widening is slower still.
 
   GRADUS_INLINE Strips<T, Stored> strips(const Problem<T>& problem) const {
     const bool packed = problem.packed != nullptr;
@@ -110,8 +117,9 @@ class RowLayout : public RowJudge<T> {
                           .tail = columns % kLanes<T>,
                           .weights = this->weights_.slopes,
                           .gradient = this->sums_.slopes};
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) all.streams[s] =
-        features + this->cut.first[s] * all.stride;
+    GRADUS_UNROLL
+    for (size_t s = 0; s < kStreams; ++s)
+      all.streams[s] = features + this->cut.first[s] * all.stride;
     return all;
   }
 

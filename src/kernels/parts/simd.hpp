@@ -15,6 +15,7 @@
 #define GRADUS_INLINE [[gnu::always_inline]] inline
 #define GRADUS_LAMBDA __attribute__((always_inline))
 #define GRADUS_UNROLL _Pragma("GCC unroll 16")
+#define GRADUS_NO_UNROLL _Pragma("GCC unroll 1")
 
 namespace gradus::ladder::GRADUS_ISA {
 
@@ -38,6 +39,18 @@ GRADUS_INLINE void store(T* values, Vector<T> vector) {
   vector.store_unaligned(values);
 }
 
+// Stores values that `Stored` holds exactly.
+template <class Stored, class T>
+GRADUS_INLINE void store_as(Stored* values, Vector<T> vector) {
+  if constexpr (std::is_same_v<T, Stored>) {
+    store(values, vector);
+  } else {
+    T lanes[kLanes<T>];
+    store(lanes, vector);
+    for (size_t lane = 0; lane < kLanes<T>; ++lane) values[lane] = static_cast<Stored>(lanes[lane]);
+  }
+}
+
 template <class T>
 GRADUS_INLINE void store_first(T* values, Vector<T> vector, size_t count) {
   if (count >= kLanes<T>) return store(values, vector);
@@ -51,11 +64,18 @@ GRADUS_INLINE void add_to(T* values, Vector<T> vector) {
   store(values, load(values) + vector);
 }
 
+// Otherwise g++ carries the address of every row from block to block, and runs out of registers.
+template <class T>
+GRADUS_INLINE void forget_origin(const T*& first_row, size_t& stride) {
+  asm volatile("" : "+r"(first_row), "+r"(stride));
+}
+
 // The vector whose lane i is value_of(i).
 template <class T, class Function>
 GRADUS_INLINE Vector<T> from_lanes(Function value_of) {
   T lanes[kLanes<T>];
-  GRADUS_UNROLL for (size_t lane = 0; lane < kLanes<T>; ++lane) lanes[lane] = value_of(lane);
+  GRADUS_UNROLL
+  for (size_t lane = 0; lane < kLanes<T>; ++lane) lanes[lane] = value_of(lane);
   return load(lanes);
 }
 

@@ -7,20 +7,15 @@
 #include "kernels/parts/intrinsics.hpp"
 #include "kernels/parts/step.hpp"
 
-#ifndef X_H
-#define X_H 3
-#endif
-#ifndef X_PF
-#define X_PF 1024
-#endif
-
 namespace gradus::ladder::GRADUS_ISA {
 
 // Enough independent sums to hide a multiply-add's latency, and few enough for 16 registers.
 inline constexpr size_t kStreams = 4;
 
-// Four times this, in flight, covers the memory's latency; more only crowds the first-level cache.
-inline constexpr size_t kPrefetchBytes = X_PF;
+// With a vector a cache line, a prefetch for each load is nearly free. With narrower ones it slows
+// the loop, and pays only for data in main memory. A longer reach crowds the first-level cache.
+inline constexpr bool kAlwaysPrefetch = sizeof(Vector<float>) == kLineBytes;
+inline constexpr size_t kPrefetchBytes = kAlwaysPrefetch ? 2048 : 640;
 
 // Streams of one length. If that does not come out even, the last ones start early and so repeat
 // a few strips, which must be left out of the sums.
@@ -56,9 +51,10 @@ struct Dots {
   template <class Stored, class Load>
   GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) {
     const Vector<T> weights = Layout::weights_at(strips.weights, v, load_strip);
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+    GRADUS_UNROLL
+    for (size_t s = 0; s < kStreams; ++s) {
       const Stored* values = strips.streams[s] + (offset + v * kLanes<T>);
-      if (kPrefetch) __builtin_prefetch(values + kPrefetchBytes / sizeof(Stored), 0, X_H);
+      if (kPrefetch) __builtin_prefetch(values + kPrefetchBytes / sizeof(Stored));
       sums[s] += weights * load_strip(values);
     }
   }
@@ -66,7 +62,8 @@ struct Dots {
   // Hands the sums over and starts again from zero.
   template <class Take>
   GRADUS_INLINE void move_to(Take take) {
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) {
+    GRADUS_UNROLL
+    for (size_t s = 0; s < kStreams; ++s) {
       take(s, sums[s]);
       sums[s] = Vector<T>(0);
     }
@@ -80,15 +77,16 @@ struct Update {
   Vector<T> scales[kStreams];
 
   GRADUS_INLINE Update(size_t group_offset, const T* residuals) : offset(group_offset) {
-    GRADUS_UNROLL for (size_t s = 0; s < kStreams; ++s) scales[s] = Layout::scale_of(residuals, s);
+    GRADUS_UNROLL
+    for (size_t s = 0; s < kStreams; ++s) scales[s] = Layout::scale_of(residuals, s);
   }
 
   template <class Stored, class Load>
   GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) const {
     const size_t k = offset + v * kLanes<T>;
     Vector<T> sum = scales[0] * load_strip(strips.streams[0] + k);
-    GRADUS_UNROLL for (size_t s = 1; s < kStreams; ++s) sum +=
-        scales[s] * load_strip(strips.streams[s] + k);
+    GRADUS_UNROLL
+    for (size_t s = 1; s < kStreams; ++s) sum += scales[s] * load_strip(strips.streams[s] + k);
     add_to(strips.gradient + v * kLanes<T>, sum);
   }
 };
@@ -98,8 +96,10 @@ template <class T, class Stored, class... Passes>
 GRADUS_INLINE void sweep(const Strips<T, Stored>& strips, size_t begin, size_t end,
                          Passes&... passes) {
   const auto load_whole = [](const Stored* values) GRADUS_LAMBDA { return load_as<T>(values); };
-  _Pragma("GCC unroll 1") for (size_t v = begin; v < end;
-                               ++v)(passes.step(strips, v, load_whole), ...);
+  GRADUS_NO_UNROLL
+  for (size_t v = begin; v < end; ++v) {
+    (passes.step(strips, v, load_whole), ...);
+  }
 }
 
 template <class T, class Stored, class... Passes>

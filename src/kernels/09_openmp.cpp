@@ -8,7 +8,7 @@
 namespace gradus::ladder::GRADUS_ISA {
 
 Kernel openmp_kernel() {
-  Kernel kernel = improve<SameLoop>(rewind_kernel(), "openmp", "all cores, on fixed chunks");
+  Kernel kernel = improve<SameLoop>(transpose_kernel(), "openmp", "all cores, on fixed chunks");
   kernel.all_cores = true;
   return kernel;
 }

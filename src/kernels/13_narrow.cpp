@@ -3,9 +3,6 @@
 // rounded, so the answer is as accurate as before. Other data is left to `tiles`.
 
 #include <cstdint>
-#ifndef X_NT
-#define X_NT 128
-#endif
 
 #include "kernels/parts/rewind.hpp"
 #include "kernels/parts/tile_layout.hpp"
@@ -14,7 +11,7 @@ namespace gradus::ladder::GRADUS_ISA {
 namespace {
 
 // Beyond this a tile's sums, one vector a column, crowd the first-level cache.
-constexpr size_t kWidestNarrowTile = X_NT;
+constexpr size_t kWidestNarrowTile = 128;
 
 struct WholeRange {
   bool whole = false;
@@ -63,7 +60,7 @@ WholeRange range_of_features(const Problem<T>& problem) {
 
 template <class Stored, class T>
 Method<T> stored_as(const Problem<T>& problem) {
-  if (problem.columns <= kWidestNarrowTile) return TileLayout<T, Stored>::method(problem);
+  if (problem.columns <= kWidestNarrowTile) return PackedTiles<T, Stored>::method(problem);
   return RowLayout<T, Stored>::packing(row_method<Stored>(problem), problem);
 }
 
@@ -75,7 +72,7 @@ struct Narrow {
     if (range.fits<std::int8_t>()) return stored_as<std::int8_t>(problem);
     if (range.fits<std::uint16_t>()) return stored_as<std::uint16_t>(problem);
     if (range.fits<std::int16_t>()) return stored_as<std::int16_t>(problem);
-    return TileLayout<T, T>::method(problem);
+    return PackedTiles<T, T>::method(problem);
   }
 };
 

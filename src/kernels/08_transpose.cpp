@@ -1,0 +1,28 @@
+// Short rows fit vectors badly: lanes go empty, and each dot product must be summed across lanes.
+// Turn each few rows on their side as they are read, so that a vector holds one column of many
+// rows, and both costs vanish: the weighted sums come out one to a lane, ready for the activation.
+// The turned rows pass through a few kilobytes of scratch, and the data stays where it is.
+//
+// The loop is the same pipeline; parts/tile_layout.hpp says where the values lie.
+
+#include "kernels/parts/rewind.hpp"
+#include "kernels/parts/tile_layout.hpp"
+
+namespace gradus::ladder::GRADUS_ISA {
+namespace {
+
+struct Transpose {
+  template <class T>
+  static Method<T> prepare(const Problem<T>& problem) {
+    return is_worth_turning(problem) ? PassingTiles<T>::method(problem) : row_method<T>(problem);
+  }
+};
+
+}  // namespace
+
+Kernel transpose_kernel() {
+  return improve<Transpose>(rewind_kernel(), "transpose",
+                            "short rows are turned, so that a lane stays with one row");
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA
