@@ -20,11 +20,11 @@ struct Situation {
 // A copy costs about as much as reading the data ten times from memory, or forty from cache.
 bool narrow_pays(const Situation& at) {
   if (at.vector_bytes < 32) return false;  // Widening has no single instruction there.
-  // Widening is work too. In cache it costs about what it saves, unless the vectors are the widest.
-  if (at.cached)
-    return at.vector_bytes >= 64 && at.data_bytes > 2 * caches().l2 && at.columns >= 24 &&
-           at.calls >= 100;
-  return at.calls >= 10;
+  if (!at.cached) return at.calls >= 10;
+  // Widening is work too. In cache it wins where reading is slow and the activation is a small
+  // part.
+  const std::size_t fewest_columns = at.vector_bytes < 64 ? 100 : 24;
+  return at.data_bytes > 2 * caches().l2 && at.columns >= fewest_columns && at.calls >= 100;
 }
 
 bool tiles_pay(const Situation& at) {

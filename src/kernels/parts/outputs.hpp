@@ -28,7 +28,7 @@ void outputs_in_tiles(const Problem<T>& problem, const T* weights, Rows rows, T*
   for (size_t s = 0; s < kStreams; ++s) strips.streams[s] = tiles + s * tile_size(problem);
   for (size_t at = 0; at < cut.length; ++at) {
     fill_tiles<kStreams>(problem, cut.first, at, rows.end, tiles);
-    Dots<TileJudge<T>, false> dots{0};
+    Dots<TileJudge<T>, false> dots{};
     sweep(strips, 0, strips.vectors, dots);
     dots.move_to([&](size_t s, Vector<T> dot) GRADUS_LAMBDA {
       const size_t first = (cut.first[s] + at) * kLanes<T>;
@@ -41,6 +41,7 @@ void outputs_in_tiles(const Problem<T>& problem, const T* weights, Rows rows, T*
 // Each stream's next few rows are neighbours, so their outputs make one vector.
 template <bool kLong, class T>
 void outputs_in_streams(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
+  constexpr bool kPrefetch = kAlwaysPrefetch && !kLong;
   const Cut cut(rows.begin, rows.end);
   Strips<T, T> strips{.stride = problem.row_stride,
                       .vectors = problem.columns / kLanes<T>,
@@ -55,8 +56,8 @@ void outputs_in_streams(const Problem<T>& problem, const T* weights, Rows rows, 
     for (size_t g = 0; g < kLanes<T>; ++g) {
       Vector<T> group[kStreams] = {T(0), T(0), T(0), T(0)};
       if (g < count)
-        sweep_dots<kLong>(strips, load_tail, group, Dots < UnpaddedWeights<T>,
-                          kAlwaysPrefetch && !kLong > {(at + g) * strips.stride});
+        sweep_dots<kLong>(strips, load_tail, group,
+                          Dots<UnpaddedWeights<T>, kPrefetch>{{(at + g) * strips.stride}});
       GRADUS_UNROLL
       for (size_t s = 0; s < kStreams; ++s) dots[s][g] = group[s];
     }

@@ -17,7 +17,7 @@ template <class Layout, class T, class Stored>
 GRADUS_INLINE Pace pace_for(const Strips<T, Stored>& strips, size_t l1_bytes) {
   constexpr size_t kStepsInActivation = 32;  // Its latency, in turns of the inner loop.
   constexpr size_t kStepsBetweenGroups = 4;
-  const size_t group_bytes = kStreams * (strips.vectors * kLanes<T> + strips.tail) * sizeof(Stored);
+  const size_t group_bytes = kStreams * (strips.vectors * kLanes<T> + strips.tail) * sizeof(T);
   const auto fit = [&](size_t groups) { return 2 * groups * group_bytes <= l1_bytes; };
   size_t block = Layout::kMostInBlock;
   size_t extra = 0;
@@ -26,6 +26,12 @@ GRADUS_INLINE Pace pace_for(const Strips<T, Stored>& strips, size_t l1_bytes) {
     ++extra;
   while (block > 1 && !fit(block + extra)) block /= 2;
   return {block, fit(block + extra) ? block + extra : block};
+}
+
+// Values of scratch that the pipeline needs for a layout's widened groups.
+template <class Layout, class T>
+size_t widened_size(const Problem<T>& problem, size_t vectors) {
+  return Layout::kNarrow ? kStreams * vectors * kLanes<T> + problem.l1_bytes / 2 / sizeof(T) : 0;
 }
 
 template <class Layout, bool kLong, bool kPrefetch, class T>
@@ -39,23 +45,33 @@ void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums
   const Pace pace = pace_for<Layout>(strips, problem.l1_bytes);
   alignas(kLineBytes) T ring[kRing + Layout::kMostInBlock][Layout::kRowsInGroup];
 
+  const size_t lag = lesser(pace.lag, length);
+  // A new group's widened values take the place of those that are added up beside it.
+  size_t turn = 0;
+  const auto place_of = [&](size_t at) GRADUS_LAMBDA {
+    return Place<T, Layout::kNarrow>{Layout::slot_of(at) * strips.stride,
+                                     strips.widened + turn * kStreams * strips.vectors * kLanes<T>};
+  };
+  const auto next_turn = [&]() GRADUS_LAMBDA {
+    if (Layout::kNarrow && ++turn == lag) turn = 0;
+  };
   const auto dot = [&](size_t at, auto... update) GRADUS_LAMBDA {
     const size_t in_block = at & (pace.block - 1) & (Layout::kMostInBlock - 1);
     layout.fetch(at, in_block);
     sweep_dots<kLong>(strips, load_tail, layout.dots + in_block * kStreams,
-                      Dots<Layout, kPrefetch>{Layout::place_of(at) * strips.stride}, update...);
+                      Dots<Layout, kPrefetch, Layout::kNarrow>{place_of(at)}, update...);
+    next_turn();
     if (in_block + 1 == pace.block || at + 1 == length) {
       layout.judge_block(at - in_block, in_block + 1, ring[(at - in_block) % kRing]);
     }
   };
   const auto update_of = [&](size_t at) GRADUS_LAMBDA {
-    return Update<Layout>(Layout::place_of(at) * strips.stride, ring[at % kRing]);
+    return Update<Layout, Layout::kNarrow>(place_of(at), ring[at % kRing]);
   };
   const auto count = [&]() GRADUS_LAMBDA {
     count_addition(sums, [&]() GRADUS_LAMBDA { layout.hand_in(); });
   };
 
-  const size_t lag = lesser(pace.lag, length);
   for (size_t at = 0; at < lag; ++at) dot(at);
   for (size_t at = lag; at < length; ++at) {
     dot(at, update_of(at - lag));
@@ -65,6 +81,7 @@ void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums
     auto update = update_of(at);
     sweep(strips, 0, strips.vectors, update);
     sweep_tail(strips, load_tail, update);
+    next_turn();
     count();
   }
   layout.hand_in();
@@ -73,7 +90,8 @@ void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums
 // `vectors` is the length of a strip.
 template <class Layout, class T>
 auto pipeline_for(const Problem<T>& problem, size_t vectors) {
-  if constexpr (Layout::kWaitsForMemory && !kAlwaysPrefetch) {
+  // Widening takes longer than memory does.
+  if constexpr (!Layout::kNarrow && !kAlwaysPrefetch) {
     constexpr size_t kFewestColumns = 64;  // With fewer, the activation takes longer than memory.
     if (!problem.cached && problem.columns >= kFewestColumns)
       return run_pipeline<Layout, true, true, T>;

@@ -36,7 +36,7 @@ class RowJudge {
   GRADUS_INLINE static V scale_of(const T* residuals, size_t stream) {
     return V(residuals[stream]);
   }
-  GRADUS_INLINE static size_t place_of(size_t at) { return at; }
+  GRADUS_INLINE static size_t slot_of(size_t at) { return at; }
   void hand_in() const {}
 
   GRADUS_INLINE void fetch(size_t at, size_t in_block) {
@@ -105,7 +105,7 @@ template <class T, class Stored>
 class RowLayout : public RowJudge<T> {
  public:
   using RowJudge<T>::RowJudge;
-  static constexpr bool kWaitsForMemory = std::is_same_v<T, Stored>;  // Widening is slower still.
+  static constexpr bool kNarrow = !std::is_same_v<T, Stored>;
 
   GRADUS_INLINE Strips<T, Stored> strips(const Problem<T>& problem) const {
     const bool packed = problem.packed != nullptr;
@@ -116,7 +116,8 @@ class RowLayout : public RowJudge<T> {
                           .vectors = columns / kLanes<T>,
                           .tail = columns % kLanes<T>,
                           .weights = this->weights_.slopes,
-                          .gradient = this->sums_.slopes};
+                          .gradient = this->sums_.slopes,
+                          .widened = this->sums_.scratch};
     GRADUS_UNROLL
     for (size_t s = 0; s < kStreams; ++s)
       all.streams[s] = features + this->cut.first[s] * all.stride;

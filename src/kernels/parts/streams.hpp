@@ -40,12 +40,32 @@ struct Strips {
   size_t tail;     // Values after those.
   const T* weights;
   T* gradient;
+  T* widened;  // Scratch for narrow values, between the two passes.
+};
+
+// Where a group's values are. If they are `kKept`, the first pass leaves them in `widened` for the
+// second, which then need not convert them again.
+template <class T, bool kKept = false>
+struct Place {
+  size_t offset;  // From the streams' starts.
+  T* widened = nullptr;
+
+  GRADUS_INLINE void keep(size_t v, size_t stream, Vector<T> values) const {
+    if constexpr (kKept) store(widened + (v * kStreams + stream) * kLanes<T>, values);
+  }
+
+  template <class Stored, class Load>
+  GRADUS_INLINE Vector<T> again(const Strips<T, Stored>& strips, size_t v, size_t stream,
+                                Load load_strip) const {
+    if constexpr (kKept) return load(widened + (v * kStreams + stream) * kLanes<T>);
+    return load_strip(strips.streams[stream] + (offset + v * kLanes<T>));
+  }
 };
 
 // The dot products of one group with the weights, a vector at a time.
-template <class Layout, bool kPrefetch, class T = typename Layout::Value>
+template <class Layout, bool kPrefetch, bool kKept = false, class T = typename Layout::Value>
 struct Dots {
-  size_t offset;
+  Place<T, kKept> place;
   Vector<T> sums[kStreams] = {T(0), T(0), T(0), T(0)};
 
   template <class Stored, class Load>
@@ -53,9 +73,11 @@ struct Dots {
     const Vector<T> weights = Layout::weights_at(strips.weights, v, load_strip);
     GRADUS_UNROLL
     for (size_t s = 0; s < kStreams; ++s) {
-      const Stored* values = strips.streams[s] + (offset + v * kLanes<T>);
+      const Stored* values = strips.streams[s] + (place.offset + v * kLanes<T>);
       if (kPrefetch) __builtin_prefetch(values + kPrefetchBytes / sizeof(Stored));
-      sums[s] += weights * load_strip(values);
+      const Vector<T> x = load_strip(values);
+      place.keep(v, s, x);
+      sums[s] += weights * x;
     }
   }
 
@@ -71,22 +93,21 @@ struct Dots {
 };
 
 // Adds one group, scaled by its residuals, to the gradient, a vector at a time.
-template <class Layout, class T = typename Layout::Value>
+template <class Layout, bool kKept = false, class T = typename Layout::Value>
 struct Update {
-  size_t offset;
+  Place<T, kKept> place;
   Vector<T> scales[kStreams];
 
-  GRADUS_INLINE Update(size_t group_offset, const T* residuals) : offset(group_offset) {
+  GRADUS_INLINE Update(Place<T, kKept> group, const T* residuals) : place(group) {
     GRADUS_UNROLL
     for (size_t s = 0; s < kStreams; ++s) scales[s] = Layout::scale_of(residuals, s);
   }
 
   template <class Stored, class Load>
   GRADUS_INLINE void step(const Strips<T, Stored>& strips, size_t v, Load load_strip) const {
-    const size_t k = offset + v * kLanes<T>;
-    Vector<T> sum = scales[0] * load_strip(strips.streams[0] + k);
+    Vector<T> sum = scales[0] * place.again(strips, v, 0, load_strip);
     GRADUS_UNROLL
-    for (size_t s = 1; s < kStreams; ++s) sum += scales[s] * load_strip(strips.streams[s] + k);
+    for (size_t s = 1; s < kStreams; ++s) sum += scales[s] * place.again(strips, v, s, load_strip);
     add_to(strips.gradient + v * kLanes<T>, sum);
   }
 };
@@ -110,7 +131,7 @@ GRADUS_INLINE void sweep_tail(const Strips<T, Stored>& strips, const PartialLoad
   }
 }
 
-// Takes whole strips' dot products, in short runs if the strips are `kLong`, beside any other
+// Takes whole strips' dot products, in short runs if the strips are `kLong`, just behind any other
 // passes.
 template <bool kLong, class T, class Stored, class Dot, class... Passes>
 GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad<T>& load_tail,
@@ -118,11 +139,11 @@ GRADUS_INLINE void sweep_dots(const Strips<T, Stored>& strips, const PartialLoad
   Compensated<Vector<T>> totals[kStreams];
   size_t v = 0;
   for (; kLong && v + kPlainAdditions < strips.vectors; v += kPlainAdditions) {
-    sweep(strips, v, v + kPlainAdditions, dots, others...);
+    sweep(strips, v, v + kPlainAdditions, others..., dots);
     dots.move_to([&](size_t s, Vector<T> sum) GRADUS_LAMBDA { totals[s].add(sum); });
   }
-  sweep(strips, v, strips.vectors, dots, others...);
-  sweep_tail(strips, load_tail, dots, others...);
+  sweep(strips, v, strips.vectors, others..., dots);
+  sweep_tail(strips, load_tail, others..., dots);
   dots.move_to([&](size_t s, Vector<T> sum)
                    GRADUS_LAMBDA { out[s] = kLong ? sum + totals[s].total : sum; });
 }

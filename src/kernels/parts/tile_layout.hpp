@@ -67,7 +67,8 @@ class TileJudge {
                           .vectors = problem.columns,
                           .tail = 0,
                           .weights = weights_.slopes,
-                          .gradient = sums_.scratch};
+                          .gradient = sums_.scratch,
+                          .widened = sums_.scratch + spread_size(problem)};
     GRADUS_UNROLL
     for (size_t s = 0; s < kStreams; ++s) {
       all.streams[s] = first_tile(s);
@@ -124,7 +125,7 @@ template <class T>
 class PassingTiles : public TileJudge<T> {
  public:
   static constexpr size_t kMostLag = 1;
-  static constexpr bool kWaitsForMemory = false;
+  static constexpr bool kNarrow = false;
 
   PassingTiles(const Problem<T>& problem, Weights<T> weights, Rows rows, const Sums<T>& sums)
       : TileJudge<T>(problem, weights, rows, sums),
@@ -136,10 +137,10 @@ class PassingTiles : public TileJudge<T> {
     return this->template strips_from<T>(problem, group_size_,
                                          [&](size_t s) { return ring_ + s * tile_size(problem); });
   }
-  GRADUS_INLINE static size_t place_of(size_t at) { return at % kRing; }
+  GRADUS_INLINE static size_t slot_of(size_t at) { return at % kRing; }
 
   GRADUS_INLINE void fetch(size_t at, size_t /*in_block*/) {
-    const size_t offset = place_of(at) * group_size_;
+    const size_t offset = slot_of(at) * group_size_;
     this->bytes_to_group_ = offset * sizeof(T);
     fill_tiles<kStreams>(problem_, this->cut.first, at, this->end_, ring_ + offset);
   }
@@ -164,7 +165,7 @@ template <class T, class Stored>
 class PackedTiles : public TileJudge<T> {
  public:
   static constexpr size_t kMostLag = 3;
-  static constexpr bool kWaitsForMemory = std::is_same_v<T, Stored>;
+  static constexpr bool kNarrow = !std::is_same_v<T, Stored>;
 
   PackedTiles(const Problem<T>& problem, Weights<T> weights, Rows rows, const Sums<T>& sums)
       : TileJudge<T>(problem, weights, rows, sums), tile_bytes_(tile_bytes(problem)) {}
@@ -174,7 +175,7 @@ class PackedTiles : public TileJudge<T> {
         problem, tile_size<T, Stored>(problem),
         [&](size_t s) { return tile(problem, this->cut.first[s]); });
   }
-  GRADUS_INLINE static size_t place_of(size_t at) { return at; }
+  GRADUS_INLINE static size_t slot_of(size_t at) { return at; }
   GRADUS_INLINE void fetch(size_t at, size_t /*in_block*/) {
     this->bytes_to_group_ = at * tile_bytes_;
   }
@@ -183,7 +184,8 @@ class PackedTiles : public TileJudge<T> {
     return {.accumulate = pipeline_for<PackedTiles, T>(problem, problem.columns),
             .pack = pack,
             .packed_bytes = divide_up(problem.rows, kLanes<T>) * tile_bytes(problem),
-            .scratch_values = TileJudge<T>::spread_size(problem),
+            .scratch_values = TileJudge<T>::spread_size(problem) +
+                              widened_size<PackedTiles>(problem, problem.columns),
             .row_multiple = TileJudge<T>::kRowsInGroup};
   }
 
