@@ -12,6 +12,8 @@ constexpr double kHangFactor = 5;
 constexpr double kShortestTimeout = 10;
 // Waiting for a hang is not charged to the budget, up to this much in all.
 constexpr double kLargestRefund = 30;
+// A large program on a slow disk is reloaded only for some pairs.
+constexpr double kShareForReloading = 0.3;
 
 }  // namespace
 
@@ -60,11 +62,26 @@ ProgramRun PairRunner::run_side(Batch batch, SideIndex side, const Pace& pace,
   return run;
 }
 
+// Both, because reading the disk itself changes how the next process runs, and only one of the two
+// may be on a disk.
+void PairRunner::reload_programs() {
+  const std::size_t first = layouts_() % 2;
+  for (const std::size_t side : {first, 1 - first}) {
+    const double seconds = programs_[side]->reload(static_cast<std::uint32_t>(layouts_()));
+    reloading_ += seconds;
+    seconds_ += seconds;
+  }
+}
+
 Batch PairRunner::run_pair(Batch batch, const Pace& pace, SideIndex first, Pair& pair) {
   const auto second = static_cast<SideIndex>(1 - first);
   const auto layout = static_cast<std::uint32_t>(layouts_());
-  pair[first] = run_side(batch, first, pace, layout);
-  if (!pair[first].out_of_time) pair[second] = run_side(batch, second, pace, layout);
+  const bool reload = reloading_ <= kShareForReloading * seconds_;  // Both sides or neither.
+  for (const SideIndex side : {first, second}) {
+    if (pair[first].out_of_time) break;
+    if (reload) reload_programs();
+    pair[side] = run_side(batch, side, pace, layout);
+  }
 
   const double seconds = pair[kOld].seconds + pair[kNew].seconds;
   const std::size_t finished =

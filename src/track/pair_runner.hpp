@@ -33,12 +33,14 @@ class PairRunner {
 
  private:
   double timeout_for(const Batch& batch) const;
+  void reload_programs();
   ProgramRun run_side(Batch batch, SideIndex side, const Pace& pace, std::uint32_t layout);
 
   BothSides<Program*> programs_;
   const PairedOptions& options_;
   double seconds_;
   double refund_ = 0;
+  double reloading_ = 0;
   std::mt19937 layouts_{std::random_device()()};
   BothSides<Json::Value> contexts_{Json::objectValue, Json::objectValue};
   BothSides<std::optional<bool>> silent_;

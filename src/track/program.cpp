@@ -1,6 +1,11 @@
 #include "track/program.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <algorithm>
+
 #include <cerrno>
 #include <chrono>
 #include <cstdlib>
@@ -39,6 +44,10 @@ struct Padding {
 std::string path_of_length(const fs::path& file, std::size_t length) {
   std::string path = file;
   return path.insert(path.rfind('/'), length - std::min(length, path.size()), '/');
+}
+
+double seconds_since(std::chrono::steady_clock::time_point start) {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
 // Such as the text of a failed assertion.
@@ -179,6 +188,26 @@ Listing Executable::list(double timeout) {
   return listing;
 }
 
+// A file keeps its pages from one process to the next, and with them its luck: two copies of one
+// program have differed by 7% in every pair. A file that cannot be reloaded is left as it is.
+double Executable::reload(std::uint32_t random) {
+  const auto start = std::chrono::steady_clock::now();
+  if (const int file = open(file_.c_str(), O_RDONLY | O_CLOEXEC); file >= 0) {
+    fdatasync(file);  // Only pages that are on the disk can be dropped.
+    posix_fadvise(file, 0, 0, POSIX_FADV_DONTNEED);
+    // The pages just freed would be the next to be handed out, so the buffer takes some first.
+    const std::size_t size = (16 + random % 128) << 12;
+    void* buffer = mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (buffer != MAP_FAILED) {
+      while (read(file, buffer, size) > 0) continue;
+      munmap(buffer, size);
+    }
+    close(file);
+  }
+  return seconds_since(start);
+}
+
 ProgramRun Executable::run(const RunRequest& request) {
   const auto start = std::chrono::steady_clock::now();
   const fs::path report = scratch_ / "report.json";
@@ -210,7 +239,7 @@ ProgramRun Executable::run(const RunRequest& request) {
   const bool sound =
       whole ? finished.ok() || has_error_row(run.results) : finished.ok() && text.empty();
   if (!sound && !run.out_of_time) run.fault = describe_fault(finished, request.timeout);
-  run.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  run.seconds = seconds_since(start);
   return run;
 }
 

@@ -28,7 +28,7 @@ struct RunRequest {
   Pace pace;
   double timeout;            // This long without finishing a benchmark is a hang.
   std::uint32_t layout = 0;  // Random, and the same for both halves of a pair.
-                             // After this long, stop as soon as a benchmark finishes.
+  // After this long, stop as soon as a benchmark finishes.
   double time_left = std::numeric_limits<double>::infinity();
 };
 
@@ -52,6 +52,8 @@ class Program {
   virtual std::string label() const = 0;
   virtual Listing list(double timeout) = 0;
   virtual ProgramRun run(const RunRequest& request) = 0;
+  // Moves its code to other pages of memory, and returns the seconds that this took.
+  virtual double reload(std::uint32_t /*random*/) { return 0; }
 };
 
 // A Google Benchmark program, driven by the flags that every release from 1.5 on has.
@@ -67,6 +69,7 @@ class Executable : public Program {
   std::string label() const override { return label_; }
   Listing list(double timeout) override;
   ProgramRun run(const RunRequest& request) override;
+  double reload(std::uint32_t random) override;
 
  private:
   std::vector<std::string> words(const std::vector<std::string>& defaults,
