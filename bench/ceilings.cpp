@@ -11,7 +11,28 @@
 namespace gradus::bench {
 namespace {
 
-// It zigzags over pieces as the kernels do over chunks; otherwise they could pass it.
+struct Reading {
+  decltype(CeilingLoops::read) read;
+  const std::byte* memory;
+  std::size_t lines, pieces;
+  int threads, streams;
+  bool prefetch;
+  bool backwards = false;
+
+  // It zigzags over pieces as the kernels do over chunks; otherwise they could pass it.
+  void operator()() {
+    backwards = !backwards;
+    core::run_team(threads, [*this](core::Member member) {
+      for (std::size_t turn = 0; turn < pieces; ++turn) {
+        const core::Member piece{member.index * pieces + (backwards ? pieces - 1 - turn : turn),
+                                 member.team_size * pieces};
+        const std::size_t first = piece.first_of(lines);
+        read(memory + first * ladder::kLineBytes, piece.end_of(lines) - first, streams, prefetch);
+      }
+    });
+  }
+};
+
 Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& setting) {
   constexpr std::size_t kMostPieces = 32;
   const auto read = native_loops(setting.isa).ceilings.read;
@@ -22,24 +43,12 @@ Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& sett
         std::clamp<std::size_t>(4 * bytes / threads / core::caches().l2, 1, kMostPieces);
     for (const int streams : {1, 2, 4, 8}) {
       for (const bool prefetch : {false, true}) {
-        const auto call = [=, backwards = false]() mutable {
-          backwards = !backwards;
-          core::run_team(threads, [=](core::Member member) {
-            for (std::size_t turn = 0; turn < pieces; ++turn) {
-              const core::Member piece{
-                  member.index * pieces + (backwards ? pieces - 1 - turn : turn),
-                  member.team_size * pieces};
-              const std::size_t first = piece.first_of(lines);
-              read(memory + first * ladder::kLineBytes, piece.end_of(lines) - first, streams,
-                   prefetch);
-            }
-          });
-        };
-        variants.push_back({.call = call,
-                            .how = fmt::format("{} stream{}{}", streams, streams > 1 ? "s" : "",
-                                               prefetch ? ", prefetched" : ""),
-                            .threads = threads,
-                            .bytes_read = bytes});
+        variants.push_back(
+            {.call = Reading{read, memory, lines, pieces, threads, streams, prefetch},
+             .how = fmt::format("{} stream{}{}", streams, streams > 1 ? "s" : "",
+                                prefetch ? ", prefetched" : ""),
+             .threads = threads,
+             .bytes_read = bytes});
       }
     }
   }

@@ -106,8 +106,8 @@ std::optional<Options> parse_options(int argc, char** argv) {
           std::vector<std::string>(instruction_sets().begin(), instruction_sets().end())));
   each(
       "--threads", options.threads, [](const std::string& word) { return std::stoi(word); },
-      "Thread counts; default: each contender's own choice")
-      ->check(CLI::Range(1, 1024));
+      "Thread counts; default: 0, each contender's own choice")
+      ->check(CLI::Range(0, 1024));
   each("--only", options.only, as_is, "Kernels, peers and ceilings by name");
   app.add_option("--calls", options.calls,
                  "How many calls `auto` expects; with 1, peers too work in place")
@@ -135,7 +135,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
   const bool chose_isa = !options.isas.front().empty();
   if (options.job != Job::gradient && chose_isa)
     fail("--isa is for --job gradient; set GRADUS_ISA instead");
-  if (options.job == Job::output && options.threads.front() != 0)
+  if (options.job == Job::output && options.threads != std::vector{0})
     fail("--job output picks its own threads; set OMP_NUM_THREADS instead");
   initialise_library(app.remaining(), argv[0], options);
   return options;

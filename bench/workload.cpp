@@ -109,12 +109,19 @@ void refuse_unknown_contenders(const Options& options) {
   }
 }
 
+const char* job_name(Job job) {
+  if (job == Job::gradient) return "gradient";
+  return job == Job::output ? "output" : "fit";
+}
+
+std::string variant_name(const std::string& isa, int threads) {
+  return (isa.empty() ? "" : "/isa:" + isa) +
+         (threads == 0 ? "" : fmt::format("/threads:{}", threads));
+}
+
 template <class T>
 Workload plan_one(const Options& options, Activation activation, Source<T> described) {
   const auto source = std::make_shared<Source<T>>(std::move(described));
-  const char* job = options.job == Job::gradient ? "gradient"
-                    : options.job == Job::output ? "output"
-                                                 : "fit";
   Workload workload;
   for (const Contender<T>& contender : contenders_for<T>(options, source->shape.bytes)) {
     if (!options.only.empty() && std::ranges::count(options.only, contender.name) == 0) continue;
@@ -124,10 +131,9 @@ Workload plan_one(const Options& options, Activation activation, Source<T> descr
     }
     for (const std::string& isa : options.isas) {
       for (const int threads : options.threads) {
-        const std::string variant = (isa.empty() ? "" : "/isa:" + isa) +
-                                    (threads == 0 ? "" : fmt::format("/threads:{}", threads));
-        const std::string name = fmt::format("{}/{}/f{}/{}/{}{}", job, source->name, 8 * sizeof(T),
-                                             name_of(activation), contender.name, variant);
+        const std::string name =
+            fmt::format("{}/{}/f{}/{}/{}{}", job_name(options.job), source->name, 8 * sizeof(T),
+                        name_of(activation), contender.name, variant_name(isa, threads));
         if (!options.shard.contains(name + "/real_time")) continue;
         // Threads add the scheduler's noise, which a gate cannot use.
         const int used = options.suite == Suite::gate ? std::max(threads, 1) : threads;

@@ -1,7 +1,6 @@
 // The sigmoid and tanh of parts/fast_curves.hpp, against the standard library in higher precision.
 
 #include <gtest/gtest.h>
-#include <gradus/gradient.hpp>
 
 #include <algorithm>
 #include <bit>
@@ -11,6 +10,8 @@
 #include <limits>
 #include <vector>
 
+#include <gradus/gradient.hpp>
+
 #include "core/backends.hpp"
 
 namespace gradus {
@@ -19,12 +20,22 @@ namespace {
 // Relative, in epsilons. Results below the least normal number may be flushed to zero.
 constexpr double kCurveErrorBound = 4;
 
+template <class T, class Wide>
+double curve_error(Activation activation, Wide z, T found) {
+  if (std::isnan(z) || std::isnan(found)) return std::isnan(z) == std::isnan(found) ? 0 : INFINITY;
+  // The clamp changes no result, and spares the library its slow paths.
+  const Wide right = activation == Activation::tanh
+                         ? std::tanh(z)
+                         : 1 / (1 + std::exp(-std::clamp<Wide>(z, -1000, 100)));
+  const Wide gap = std::abs(found - right);
+  if (gap <= std::numeric_limits<T>::min()) return 0;
+  return static_cast<double>(gap / std::abs(right) / std::numeric_limits<T>::epsilon());
+}
+
 // Over every `step`-th bit pattern.
 template <class T, class Bits, class Wide>
 double worst_curve_error(std::string_view isa, Activation activation, Bits step) {
   constexpr Bits kBatch = 4096;
-  constexpr Wide kEpsilon = std::numeric_limits<T>::epsilon();
-  constexpr Wide kLeast = std::numeric_limits<T>::min();
   const ladder::Backend& backend = core::widest_backend(isa);
   const Bits batches = std::numeric_limits<Bits>::max() / step / kBatch + 1;
   double worst = 0;
@@ -40,16 +51,7 @@ double worst_curve_error(std::string_view isa, Activation activation, Bits step)
                                          identity, {0, kBatch}, f);
     }
     for (Bits i = 0; i < kBatch; ++i) {
-      const Wide x = z[i];
-      const Wide right = activation == Activation::tanh ? std::tanh(x)
-                                                        : 1 / (1 + std::exp(x < -1000 ? 1000
-                                                                            : x > 100 ? -100
-                                                                                      : -x));
-      const Wide gap = f[i] > right ? f[i] - right : right - f[i];
-      const Wide size = right < 0 ? -right : right;
-      if (__builtin_isnan(z[i]) != __builtin_isnan(f[i])) worst = INFINITY;
-      if (gap > kLeast && gap > worst * kEpsilon * size)
-        worst = static_cast<double>(gap / (kEpsilon * size));
+      worst = std::max(worst, curve_error<T, Wide>(activation, z[i], f[i]));
     }
   }
   return worst;
