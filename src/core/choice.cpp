@@ -21,8 +21,7 @@ struct Situation {
 bool narrow_pays(const Situation& at) {
   if (at.vector_bytes < 32) return false;  // Widening has no single instruction there.
   if (!at.cached) return at.calls >= 10;
-  // Widening is work too. In cache it wins where reading is slow and the activation is a small
-  // part.
+  // Widening is work too. In cache it wins where reads are slow and the activation is minor.
   const std::size_t fewest_columns = at.vector_bytes < 64 ? 100 : 24;
   return at.data_bytes > 2 * caches().l2 && at.columns >= fewest_columns && at.calls >= 100;
 }
@@ -31,8 +30,7 @@ bool tiles_pay(const Situation& at) {
   constexpr std::size_t kTilesInFlight = 9;  // Two groups of four, and the sums.
   const std::size_t footprint = at.columns * at.vector_bytes * kTilesInFlight;
   if (at.cached) return footprint <= caches().l1 && at.calls > 4 + at.row_bytes / 8;
-  // Main memory hides the second cache's delay, and the long sweeps of tiles keep it a little
-  // busier.
+  // Main memory hides the second cache's delay, and tiles' long sweeps keep it a little busier.
   return footprint <= caches().l2 / 4 * 3 &&
          at.calls > std::min<std::size_t>(10 + at.row_bytes, 500);
 }

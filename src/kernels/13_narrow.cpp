@@ -1,5 +1,5 @@
 // At the memory's limit, the only way on is to read fewer bytes. Pixels, counts and one-hot columns
-// are whole numbers that fit 8 or 16 bits: store them so and widen them in registers. Nothing is
+// are whole numbers that fit 8 or 16 bits: store them so and widen them as they come. Nothing is
 // rounded, so the answer is as accurate as before. Other data is left to `tiles`.
 
 #include <cstdint>

@@ -150,6 +150,15 @@ TEST(Paired, OneVerySlowBenchmarkDoesNotStarveTheRest) {
   EXPECT_LE(comparison.seconds, 60);
 }
 
+TEST(Paired, UnluckyPagesAreNoSlowdownEvenIfReloadingIsSlow) {
+  Simulation simulation(12);
+  simulation.after.page_luck = 1.08;
+  simulation.before.reloading = simulation.after.reloading = 0.2;
+  const Comparison comparison = simulation.run();
+  EXPECT_EQ(comparison.count(Verdict::same), 12);
+  EXPECT_LT(comparison.seconds, 10);
+}
+
 TEST(Paired, TheBudgetThatItAsksForIsEnough) {
   Simulation simulation(12, Noise::drift);
   simulation.before.nanoseconds = simulation.after.nanoseconds = [](int, int) { return 2e8; };

@@ -53,7 +53,7 @@ struct SimulatedProgram : Program {
     ProgramRun run{.seconds = start_up + shared_set_up};
     for (const std::string& name : request.names) {
       Measurement row{.name = name};
-      const double luck = machine.luck();
+      const double luck = machine.luck() * page_luck;
       const int index = std::stoi(name);
       row.iterations = std::ceil(request.pace.window / (nanoseconds(index, 0) * 1e-9));
       for (int repetition = 0; repetition < request.pace.repetitions; ++repetition) {
@@ -68,8 +68,15 @@ struct SimulatedProgram : Program {
     return run;
   }
 
+  double reload(std::uint32_t /*random*/) override {
+    page_luck = 1;
+    return reloading;
+  }
+
   SimulatedMachine& machine;
   int count;
+  double page_luck = 1;  // Until it is reloaded.
+  double reloading = 0;
   std::function<double(int benchmark, int repetition)> nanoseconds = [](int, int) { return 1e3; };
   std::function<double(double iterations)> extra_ns = [](double) { return 0.0; };  // A loop.
   double start_up = 0.002;

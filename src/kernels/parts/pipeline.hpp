@@ -1,6 +1,12 @@
-// Two passes overlapped: while one group's dot products are taken, a group some way behind it,
-// whose residuals are known by now and whose values are still in the first-level cache, is added
-// up.
+// Two passes overlapped: while one group's dot products are taken, an earlier group is added up,
+// whose residuals are known by now and whose values are still in the first-level cache.
+//
+// A Layout (row_layout.hpp, tile_layout.hpp) supplies what differs between the kernels:
+//   cut, strips()    the four streams, and where their values are
+//   fetch()          readies the group at a position; slot_of() says which strip then holds it
+//   dots             room for a block's dot products
+//   judge_block()    turns those into residuals, and adds up the loss and the bias
+//   hand_in()        moves any sums that it keeps elsewhere into Sums
 #pragma once
 
 #include "kernels/parts/streams.hpp"
@@ -28,7 +34,7 @@ GRADUS_INLINE Pace pace_for(const Strips<T, Stored>& strips, size_t l1_bytes) {
   return {block, fit(block + extra) ? block + extra : block};
 }
 
-// Values of scratch that the pipeline needs for a layout's widened groups.
+// Values of scratch for a narrow layout's widened groups: one, or as many as pace_for() finds fit.
 template <class Layout, class T>
 size_t widened_size(const Problem<T>& problem, size_t vectors) {
   return Layout::kNarrow ? kStreams * vectors * kLanes<T> + problem.l1_bytes / 2 / sizeof(T) : 0;
@@ -72,6 +78,7 @@ void run_pipeline(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums
     count_addition(sums, [&]() GRADUS_LAMBDA { layout.hand_in(); });
   };
 
+  // Fill, run and drain.
   for (size_t at = 0; at < lag; ++at) dot(at);
   for (size_t at = lag; at < length; ++at) {
     dot(at, update_of(at - lag));

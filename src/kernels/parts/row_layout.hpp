@@ -3,6 +3,7 @@
 
 #include "kernels/parts/fast_curves.hpp"
 #include "kernels/parts/pipeline.hpp"
+#include "kernels/parts/shuffles.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 

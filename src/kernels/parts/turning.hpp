@@ -2,7 +2,7 @@
 // each column and then one of targets, so a lane stays with one row throughout.
 #pragma once
 
-#include "kernels/parts/intrinsics.hpp"
+#include "kernels/parts/shuffles.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
