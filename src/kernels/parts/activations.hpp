@@ -47,20 +47,29 @@ GRADUS_INLINE V falling_exponent(V z) {
   return at_least(lowest, minus_abs(z));
 }
 
+// curve(-|z|). xsimd's functions convert their argument to an integer, so no NaN may reach them.
+template <class V, class Curve>
+GRADUS_INLINE V on_falling_side(V z, Curve curve) {
+  const V x = falling_exponent(z);
+  const auto is_number = x <= V(0);
+  return choose(is_number, curve(choose(is_number, x, V(0))), x);
+}
+
 // The two curves by the standard library's functions, or xsimd's for vectors.
 struct LibraryCurves {
   // logit(-|z|), which cannot overflow and keeps its relative accuracy in the tail.
   template <class V>
   GRADUS_INLINE static V logit_tail(V z) {
     using std::exp;
-    const V power = exp(falling_exponent(z));
+    const V power = on_falling_side(z, [](V x) GRADUS_LAMBDA { return exp(x); });
     return power / (V(1) + power);
   }
 
   template <class V>
   GRADUS_INLINE static Response<V> tanh_response(V z) {
     using std::tanh;
-    const V output = tanh(z);
+    const V negative = on_falling_side(z, [](V x) GRADUS_LAMBDA { return tanh(x); });
+    const V output = choose(z < V(0), negative, -negative);
     return {output, (V(1) - output) * (V(1) + output)};
   }
 };
