@@ -47,11 +47,20 @@ bool is_missing(std::string_view text) {
   return text.size() <= 4 && std::ranges::find(kWords, lower_case(text)) != kWords.end();
 }
 
-bool could_be_thousands(std::string_view text) {
+bool could_be_thousands(std::string_view text, char mark) {
   if (text.starts_with('-') || text.starts_with('+')) text.remove_prefix(1);
-  const std::size_t comma = text.find(',');
-  return comma >= 1 && comma <= 3 && text.size() == comma + 4 && text[0] != '0' &&
+  const std::size_t at = text.find(mark);
+  return at >= 1 && at <= 3 && text.size() == at + 4 && text[0] != '0' &&
          std::ranges::count_if(text, is_digit) == std::ssize(text) - 1;
+}
+
+bool is_formatted_number(std::string_view text) {
+  return 2 * std::ranges::count_if(text, is_digit) >= std::ssize(text);
+}
+
+std::string_view how_to_write(std::string_view text) {
+  return is_formatted_number(text) ? "write it like -1234.5, with no units or thousands separators"
+                                   : "make it a number (1 and 0 for yes and no)";
 }
 
 std::string lower_case(std::string_view text) {

@@ -16,7 +16,13 @@ std::optional<T> number_in(std::string_view text, char decimal_mark = '.');
 bool is_missing(std::string_view text);
 
 // Such as 1,234, which is as likely a thousand as one.
-bool could_be_thousands(std::string_view text);
+bool could_be_thousands(std::string_view text, char mark);
+
+// Such as $1,200.50 or 16%.
+bool is_formatted_number(std::string_view text);
+
+// Advice for text that stands where a number belongs.
+std::string_view how_to_write(std::string_view text);
 
 std::string lower_case(std::string_view text);
 

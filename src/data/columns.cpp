@@ -60,7 +60,7 @@ std::size_t Columns::find(std::string_view name_or_position, std::string_view so
   }
   const std::string choices =
       names.empty()
-          ? "it has no header, so give"
+          ? "no header was found, so give --header yes if the first row is one, or else"
           : fmt::format("give one of {}, or",
                         short_list(count, [this](std::size_t at) { return in_quotes(names[at]); }));
   fail("{} has no column {}; {} a position from {} to {}", source, in_quotes(word), choices, first,

@@ -5,6 +5,7 @@
 #include "data/cells.hpp"
 #include "data/formats.hpp"
 #include "data/layout.hpp"
+#include "data/totals.hpp"
 
 namespace gradus::data {
 namespace {
@@ -133,7 +134,12 @@ class RowParser {
     const std::optional<Number> value = number_in<Number>(text, has_comma ? ',' : '.');
     if (value ? std::isnan(*value) : is_missing(text)) {
       row.has_gap = true;
-      if (!options_.drop_missing) note(row, column, kMissingValue);
+      if (!options_.drop_missing) {
+        const bool is_target = places_[column] == kTarget;
+        note(row, column,
+             fmt::format("{}{}", kMissingValue,
+                         is_target ? "; this is the target, unless --target names another" : ""));
+      }
       return 0;
     }
     if (!value) return std::nullopt;
@@ -146,12 +152,13 @@ class RowParser {
   void check_mark(std::string_view text, bool is_comma, std::size_t column, Row& row) {
     const char mark = is_comma ? ',' : '.';
     char seen = decimal_mark_.load(std::memory_order_relaxed);
-    if (is_comma && !layout_.comma_is_decimal && !options_.decimal_mark &&
-        could_be_thousands(text)) {
+    const char* name = is_comma ? "comma" : "point";
+    const bool surely_decimal = is_comma ? layout_.comma_is_decimal : layout_.point_is_decimal;
+    if (!surely_decimal && !options_.decimal_mark && (seen == kUndecided || seen == mark) && could_be_thousands(text, mark)) {
       note(row, column,
-           in_quotes(text) +
-               " could hold a decimal comma or a thousands separator; give --decimal comma, or "
-               "save the file without thousands separators");
+           fmt::format("{0} is ambiguous: if its {1} groups thousands, save the file without such "
+                       "separators; if it is the decimal mark, give --decimal {1}",
+                       in_quotes(text), name));
       return;
     }
     if (seen == kUndecided && decimal_mark_.compare_exchange_strong(seen, mark)) return;
@@ -159,7 +166,7 @@ class RowParser {
     note(row, column,
          fmt::format("{} has a {} where the file has decimal {}s; use one decimal mark and no "
                      "thousands separators",
-                     in_quotes(text), is_comma ? "comma" : "point", is_comma ? "point" : "comma"));
+                     in_quotes(text), name, is_comma ? "point" : "comma"));
   }
 
   void note(Row& row, std::size_t column, std::string_view fault) const {
@@ -168,10 +175,7 @@ class RowParser {
   }
 
   std::string not_a_number(std::string_view text, std::size_t column) const {
-    const auto digits = std::ranges::count_if(text, [](char c) { return c >= '0' && c <= '9'; });
-    std::string advice = 2 * digits > std::ssize(text)
-                             ? "write it like -1234.5, with no units or thousands separators"
-                             : "correct it";
+    std::string advice(how_to_write(text));
     if (has_target_) {
       advice +=
           fmt::format(", leave the column out with --drop {0}, or predict it with --target {0}",
@@ -240,6 +244,12 @@ Table<T> read_delimited(Input& input, std::size_t first_line, const TableRequest
         features.append(rows.features.values().first(rows.count * table.columns()));
       });
   table.adopt(std::move(features));
+  if (ends_with_totals(table)) {
+    fail(
+        "{}: the last row holds the totals of the rows above it; remove it, or if it is data, move "
+        "it up",
+        input.name());
+  }
   return table;
 }
 

@@ -72,7 +72,8 @@ class Body {
   // Units, say. One word where a number belongs, or a label, makes it a bad row of data instead.
   bool may_follow_header(const SurveyedRow& row) const {
     return row.count(Kind::number) == 0 &&
-           (!fits(row) || (misplaced(row, Kind::text) >= 2 && !has_a_label(row)));
+           (!fits(row) ||
+            (misplaced(row, Kind::text) >= 2 && !has_a_label(row) && !stands_in_for_data(row)));
   }
 
   bool is_title(const SurveyedRow& row) const {
@@ -98,6 +99,19 @@ class Body {
       count += numeric_[column] && row.cells[column].kind == kind ? 1 : 0;
     }
     return count;
+  }
+
+  // Such as #REF!, 10 kg, nothing but dashes, or anything beside a row's name.
+  bool stands_in_for_data(const SurveyedRow& row) const {
+    const auto is_dashes = [](const SurveyedCell& cell) {
+      return cell.text.find_first_not_of("-.") == std::string_view::npos;
+    };
+    const auto is_value = [](const SurveyedCell& cell) {
+      return cell.text.ends_with('!') ||
+             (cell.text.find_first_of("0123456789") == 0 && !cell.text.starts_with("1/"));
+    };
+    return (!numeric_[0] && !is_dashes(row.cells[0])) ||
+           std::ranges::all_of(row.cells, is_dashes) || std::ranges::any_of(row.cells, is_value);
   }
 
   bool has_a_label(const SurveyedRow& row) const {
@@ -220,13 +234,20 @@ Columns columns_of(std::vector<std::string> names, std::size_t width) {
   return columns;
 }
 
+// Whether some number has this mark where it cannot group thousands.
+bool shows_decimal_mark(Rows data, char mark) {
+  return std::ranges::any_of(data, [mark](const SurveyedRow& row) {
+    return std::ranges::any_of(row.cells, [mark](const SurveyedCell& cell) {
+      return cell.kind == Kind::number && cell.text.find(mark) != std::string_view::npos &&
+             !could_be_thousands(cell.text, mark);
+    });
+  });
+}
+
 void look_at_data(Rows data, Layout& layout) {
-  layout.comma_is_decimal = layout.separator == ';';
+  layout.comma_is_decimal = layout.separator == ';' || shows_decimal_mark(data, ',');
+  layout.point_is_decimal = !layout.comma_is_decimal || shows_decimal_mark(data, '.');
   for (const SurveyedRow& row : data) {
-    for (const SurveyedCell& cell : row.cells) {
-      if (cell.kind != Kind::number || cell.text.find(',') == std::string_view::npos) continue;
-      if (!could_be_thousands(cell.text)) layout.comma_is_decimal = true;
-    }
     if (layout.preview.size() == kPreviewRows || row.cells.size() < layout.columns.count) continue;
     std::vector<double>& values = layout.preview.emplace_back();
     for (const SurveyedCell& cell : row.cells) values.push_back(cell.value);

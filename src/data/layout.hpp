@@ -12,6 +12,7 @@ struct Layout {
   Columns columns;
   Preview preview;
   bool comma_is_decimal = false;  // Even in 1,234.
+  bool point_is_decimal = true;   // Even in 1.234.
   std::size_t title_lines = 0;
   std::size_t first_data_line = 0;
 };

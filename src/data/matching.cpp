@@ -56,10 +56,8 @@ Selection match_names(const Model& model, const Columns& columns, const Indices&
     }
   }
   if (lacking.empty()) return selection;
-  fail(
-      "{} has no column {}, which the model needs; add or rename it, or pass the header with "
-      "--skip-rows to go by position",
-      source, short_list(lacking.size(), [&](std::size_t at) { return lacking[at]; }));
+  fail("{} has no column {}, which the model needs; add it, or give it that name", source,
+       short_list(lacking.size(), [&](std::size_t at) { return lacking[at]; }));
 }
 
 struct Extras {

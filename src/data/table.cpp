@@ -72,8 +72,10 @@ Table<T> read_table(Input& input, const TableRequest& request) {
   table.origin.name = input.name();
   if (table.rows > 0) return table;
   if (table.origin.rows_dropped == 0) fail("{} has no rows of data", input.name());
-  fail("{}: every row has a missing cell; leave the column that lacks them out with --drop",
-       input.name());
+  fail(
+      "{}: every row has a missing cell; run without --missing drop to see where, and leave that "
+      "column out with --drop",
+      input.name());
 }
 
 template Table<float> read_table(Input&, const TableRequest&);

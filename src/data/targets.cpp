@@ -165,17 +165,25 @@ class Encoder {
           place_, name_of(rule_.activation), listed_labels());
     }
     const Label& word = column_.words()[0];
+    if (is_formatted_number(word.text)) {
+      fail(
+          "{}, line {}: the target {} is text; {}, or if these are classes, pick one against the "
+          "rest with --positive",
+          place_, word.line, in_quotes(word.text), how_to_write(word.text));
+    }
     if (column_.numbers().size() >= 2) {
       fail(
           "{}, line {}: the target {} is text among numbers; correct it, or if these are classes, "
-          "pick one against the rest with --positive",
-          place_, word.line, in_quotes(word.text));
+          "pick one against the rest with --positive{}",
+          place_, word.line, in_quotes(word.text),
+          word.line == 1 ? "; if the line is a header, give --header yes" : "");
     }
+    const Label& latest = *std::ranges::max_element(labels_, {}, &Label::line);
     fail(
-        "{}: the target has {} classes ({}; the last first comes on line {}), and a perceptron "
+        "{}: the target has {} classes ({}; {} first appears on line {}), and a perceptron "
         "tells two apart; pick one against the rest with --positive, or another column with "
         "--target",
-        place_, labels_.size(), listed_labels(), labels_.back().line);
+        place_, labels_.size(), listed_labels(), in_quotes(latest.text), latest.line);
   }
 
   [[noreturn]] void refuse_unreachable() const {

@@ -105,6 +105,31 @@ TEST(Delimited, FaultsNameTheirPlaceAndRemedy) {
   EXPECT_THAT(message_of([] { dataset_of<float>("1e300,0\n"); }), Mentions("too large for float"));
 }
 
+TEST(Delimited, APointThatMayGroupThousandsIsNotGuessedAt) {
+  EXPECT_THAT(refusal_of("80;0\n1.200;1\n"), Mentions("line 2", "--decimal point"));
+  EXPECT_THAT(refusal_of("1,5\t80\t0\n2\t1.200\t1\n", {.drop = {"1"}}), Mentions("thousands"));
+  EXPECT_EQ(rows_of("1.200;0\n0.5;1\n"), (Rows{{1.2, 0}, {0.5, 1}}));
+  EXPECT_EQ(rows_of("1.200;0\n", {.read = {.decimal_mark = '.'}}), (Rows{{1.2, 0}}));
+}
+
+TEST(Delimited, ARowOfTotalsIsNoData) {
+  const std::string rows = "id,a,b,y\nA,1.5,20,3\nB,2,30,4\nC,2.5,25,6\nD,1,40,5\n";
+  for (const char* totals : {"Total,7,115,18\n", ",,,\n,7,115,18\n", "Summe,7,28.75,18\n"}) {
+    EXPECT_THAT(refusal_of(rows + totals, {.drop = {"id"}}), Mentions("last row", "totals"));
+  }
+  EXPECT_EQ(rows_of(rows + "E,8,120,18\n", {.drop = {"id"}}).size(), 5);
+  EXPECT_EQ(rows_of("0,0,0\n0,0,0\n0,1,1\n1,0,1\n1,1,1\n").size(), 5);
+}
+
+TEST(Delimited, AFirstRowOfPlaceholdersIsNoRowOfUnits) {
+  for (const char* first : {"A,-,-,-", "A,tbd,tbd,tbd", ",#REF!,#REF!,#REF!", ",1 kg,2 m,3 s"}) {
+    EXPECT_THAT(
+        refusal_of(fmt::format("id,a,b,y\n{}\nB,1,2,3\nC,4,5,6\n", first), {.drop = {"id"}}),
+        Mentions("line 2", "is text"));
+  }
+  EXPECT_EQ(rows_of("id,a,b,y\n,kg,1/s,-\nB,1,2,3\nC,4,5,6\n", {.drop = {"id"}}).size(), 2);
+}
+
 TEST(Delimited, LinesAreCountedAcrossBlocksAndThreads) {
   std::string text = "a;note;y\r\n";
   for (int row = 0; row < 20'000; ++row) text += fmt::format("{};\"x\r\ny\";{}\r\n", row, row % 2);
