@@ -15,7 +15,7 @@ inputs:
   arguments:
     description: Arguments for the program, separated by spaces.
   filter:
-    description: Only the benchmarks that match this regular expression.
+    description: Only the benchmarks whose names contain this text, or match it as a regular expression.
   threshold:
     description: The smallest slowdown, in percent, that fails a pull request. 2 if not given.
   budget:

@@ -16,6 +16,9 @@ add_to_summary() {
   if [[ ${GRADUS_SUMMARY:-} ]]; then cat >>"$GRADUS_SUMMARY"; else cat; fi
 }
 
+# A job that fails must not leave an earlier job's results to be taken for its own.
+clear_results() { rm -f -- "$out"/{comparison.json,summary.md,junit.xml,report.html}; }
+
 # Merge bases and the order of commits need the whole past, and CI clones only its tip.
 fetch_whole_past() {
   if [[ $(git rev-parse --is-shallow-repository) == true ]]; then
@@ -23,11 +26,12 @@ fetch_whole_past() {
   fi
 }
 
-# compare_head_with REVISION [OPTION...]: writes $out/comparison.json, and sets `finding` to 1 if
-# a benchmark is slower or failed.
+# compare_head_with ROLE REVISION [OPTION...]: writes comparison.json and summary.md to $out, and
+# sets `finding` to 1 if a benchmark is slower or failed.
 compare_head_with() {
-  local old=$1 arguments
-  shift
+  local role=$1 old=$2 arguments
+  shift 2
+  command -v "$gradus" >/dev/null || die "cannot find $gradus; put it on PATH, or set GRADUS"
   [[ ${GRADUS_BUILD:-} && ${GRADUS_PROGRAM:-} ]] || die "set GRADUS_BUILD and GRADUS_PROGRAM"
   read -rd '' -a arguments <<<"${GRADUS_ARGUMENTS:-}" || true
   mkdir -p -- "$out"
@@ -35,6 +39,7 @@ compare_head_with() {
   "$gradus" compare "$old" HEAD "--build=$GRADUS_BUILD" "--program=$GRADUS_PROGRAM" \
     ${GRADUS_FILTER:+"--filter=$GRADUS_FILTER"} ${GRADUS_SHARD:+"--shard=$GRADUS_SHARD"} \
     ${GRADUS_THRESHOLD:+"--threshold=$GRADUS_THRESHOLD"} ${GRADUS_BUDGET:+"--budget=$GRADUS_BUDGET"} \
-    "--json-out=$out/comparison.json" "$@" -- "${arguments[@]}" || finding=$?
-  ((finding <= 1)) || die "the comparison could not be made"
+    "--json-out=$out/comparison.json" "--markdown-out=$out/summary.md" "$@" \
+    -- "${arguments[@]}" || finding=$?
+  ((finding <= 1)) || die "could not compare HEAD ($(git rev-parse --short HEAD)) with ${old:0:12}, $role"
 }

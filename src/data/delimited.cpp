@@ -154,7 +154,8 @@ class RowParser {
     char seen = decimal_mark_.load(std::memory_order_relaxed);
     const char* name = is_comma ? "comma" : "point";
     const bool surely_decimal = is_comma ? layout_.comma_is_decimal : layout_.point_is_decimal;
-    if (!surely_decimal && !options_.decimal_mark && (seen == kUndecided || seen == mark) && could_be_thousands(text, mark)) {
+    if (!surely_decimal && !options_.decimal_mark && (seen == kUndecided || seen == mark) &&
+        could_be_thousands(text, mark)) {
       note(row, column,
            fmt::format("{0} is ambiguous: if its {1} groups thousands, save the file without such "
                        "separators; if it is the decimal mark, give --decimal {1}",

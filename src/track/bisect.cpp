@@ -82,8 +82,11 @@ class Search {
     if (any_compared && (ends.benchmarks.front().verdict > Verdict::inconclusive)) {
       result_.outcome = Bisection::Outcome::no_slowdown;
     } else if (!ends.benchmarks.empty()) {
-      result_.reason = fmt::format("between {} and {}, {} is {}", good_.label, bad_.label,
-                                   ends.benchmarks[0].name, explain(ends.benchmarks[0]));
+      result_.reason =
+          fmt::format("the verdict on {} at {}, against {}, is {}", ends.benchmarks[0].name,
+                      bad_.label, good_.label, explain(ends.benchmarks[0]));
+      if (ends.benchmarks[0].verdict == Verdict::failed)
+        result_.reason += "; end at an earlier commit, or leave it out with --filter";
       if (ends.budget_needed) {
         result_.reason += fmt::format("; try --budget {:.0f}", *ends.budget_needed);
       }

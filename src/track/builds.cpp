@@ -106,7 +106,9 @@ Builder::Builder(Repository repository, BuildRecipe recipe,
 
 Side Builder::resolve(const std::string& revision) const {
   const std::optional<std::string> commit = repository_.resolve(revision);
-  if (!commit) fail("'{}' is not a revision in {}", revision, repository_.root().string());
+  if (!commit)
+    fail("'{}' is not a revision in {} (a shallow clone needs git fetch --unshallow)", revision,
+         repository_.root().string());
   return {revision, *commit};
 }
 

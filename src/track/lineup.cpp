@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "support/error.hpp"
+#include "track/median.hpp"
 #include "track/selection.hpp"
 
 namespace gradus::track {
@@ -56,7 +57,8 @@ Comparison begin_comparison(const CompareOptions& options, const BothSides<std::
 
 Standing standing_of(const Measurement& measurement, Clock clock) {
   if (measurement.error) return {Standing::failed, *measurement.error};
-  if (!measurement.times(clock).empty()) return {Standing::timed};
+  if (const auto& times = measurement.times(clock); !times.empty())
+    return {Standing::timed, "", median(times)};
   if (measurement.skipped) return {Standing::untimed, "skipped: " + *measurement.skipped};
   return {Standing::untimed, "has no usable time"};
 }
@@ -87,7 +89,11 @@ Lineup line_up(const BothSides<std::vector<std::string>>& names,
 ComparedBenchmark judge_without_ratio(const Entrant& entrant) {
   const auto& [before, after] = entrant.standing;
   const auto verdict = [&](Verdict kind, std::string note) {
-    return ComparedBenchmark{.name = entrant.name, .verdict = kind, .note = std::move(note)};
+    return ComparedBenchmark{.name = entrant.name,
+                             .verdict = kind,
+                             .old_ns = entrant.standing[kOld].ns,
+                             .new_ns = entrant.standing[kNew].ns,
+                             .note = std::move(note)};
   };
   if (after.kind == Standing::failed) return verdict(Verdict::failed, after.cause);
   if (after.kind == Standing::absent) return verdict(Verdict::removed, "");

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,8 @@ Comparison begin_comparison(const CompareOptions& options, const BothSides<std::
 struct Standing {
   enum Kind { absent, untried, timed, untimed, failed };
   Kind kind = absent;
-  std::string cause;  // Of `untimed` or `failed`.
+  std::string cause;         // Of `untimed` or `failed`.
+  std::optional<double> ns;  // If `timed`: the latest.
 
   bool runnable() const { return kind == untried || kind == timed; }
 };

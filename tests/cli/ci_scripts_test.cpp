@@ -114,6 +114,16 @@ TEST_F(CiScripts, MainIsRecordedAgainstTheFirstCommitAndItsStepIsFound) {
   EXPECT_EQ(sh("git -C job status --porcelain"), "");
 }
 
+TEST_F(CiScripts, AFailedJobPinsNoBaselineAndLeavesNoOldResults) {
+  EXPECT_EQ(job("refs/heads/main", "GRADUS_BUILD=false").status, 2);
+  EXPECT_EQ(sh("git -C hub.git branch --list gradus-history"), "");
+  EXPECT_EQ(job("refs/heads/main", "GITHUB_BASE_REF=main GRADUS_STRICT=maybe").status, 2);
+  EXPECT_EQ(attempt("cd code; ../ci/record --help").status, 2);
+  EXPECT_EQ(sh(R"(cd code; mkdir gradus-out; touch gradus-out/junit.xml
+                  GRADUS_BUILD=false GRADUS_PROGRAM=x ../ci/gate main || ls gradus-out)"),
+            "");
+}
+
 TEST_F(CiScripts, ShardsJoinUpAndOneMayBeEmpty) {
   for (const std::string shard : {"GRADUS_SHARD=1/2", "GRADUS_SHARD=2/2"}) {
     EXPECT_EQ(job("refs/heads/main", shard).status, 0);

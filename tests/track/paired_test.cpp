@@ -150,6 +150,15 @@ TEST(Paired, OneVerySlowBenchmarkDoesNotStarveTheRest) {
   EXPECT_LE(comparison.seconds, 60);
 }
 
+TEST(Paired, AnAddedBenchmarkHasItsTime) {
+  Simulation simulation(1);
+  simulation.after.count = 2;
+  const auto benchmarks = simulation.run().benchmarks;
+  const auto added = std::ranges::find(benchmarks, Verdict::added, &ComparedBenchmark::verdict);
+  ASSERT_NE(added, benchmarks.end());
+  EXPECT_EQ(added->new_ns, 1e3);
+}
+
 TEST(Paired, UnluckyPagesAreNoSlowdownEvenIfReloadingIsSlow) {
   Simulation simulation(12);
   simulation.after.page_luck = 1.08;
