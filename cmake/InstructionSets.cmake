@@ -15,7 +15,7 @@ set(GRADUS_FLAGS_avx512 ${GRADUS_FLAGS_avx2} -mavx512f -mavx512cd -mavx512dq -ma
     -mprefer-vector-width=512)
 set(GRADUS_ARCH_neon xsimd::neon64)
 set(GRADUS_ARCH_emulated512 xsimd::emulated<512>)
-set(GRADUS_FLAGS_emulated512 -DXSIMD_WITH_EMULATED=1 -O1)
+set(GRADUS_FLAGS_emulated512 -DXSIMD_WITH_EMULATED=1 -O1 -Wno-psabi)
 
 # Optimised in every build type: otherwise inline functions are emitted, and the linker may hand the
 # AVX-512 copy of one to everybody. Fixed alignment keeps a loop's speed from depending on where

@@ -7,6 +7,8 @@ function(gradus_configure_target target)
   # clang-tidy, which is given the same flags, does not know that warning.
   target_compile_options(${target} PRIVATE
                          "$<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage;-Wno-unknown-warning-option>")
+  # `omp simd` is a permission, and clang warns where it does not use it.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
 endfunction()
 
 # gradus_add_module(name SOURCES ... [LINK ...]): an internal library, gradus_<name>.
