@@ -13,7 +13,7 @@ struct Mine {
   template <class T>
   static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
     const size_t whole = problem.columns / kLanes<T> * kLanes<T>;
-    // A row may end at an unreadable page. The weights and the sums are padded to whole vectors.
+    // A row may end at an unreadable page. The weights and the sums have a vector to spare.
     const PartialLoad<T> load_tail(problem.columns - whole);
 
     for (size_t i = rows.begin; i < rows.end; ++i) {
@@ -32,6 +32,7 @@ struct Mine {
       const T z = weights.bias + sum_lanes(dot + load(weights.slopes + whole) * tail);
 
       const T target = problem.targets[i * problem.target_stride];
+      // miss = f(z) - target, and residual = miss * f'(z)
       auto [miss, residual] = judge<LibraryCurves>(problem.activation, z, target);
       *sums.squares += miss * miss;
       *sums.bias += residual;

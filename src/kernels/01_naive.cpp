@@ -31,7 +31,8 @@ struct Naive {
 }  // namespace
 
 Kernel naive_kernel() {
-  return improve<Naive>({.name = ""}, "naive", "one pass over the data for each weight");
+  const Kernel nothing{.name = ""};
+  return improve<Naive>(nothing, "naive", "one pass over the data for each weight");
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -21,7 +21,7 @@ struct Autovec {
   template <class T>
   static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
     one_pass(problem, weights, rows, sums, [](const T* row, const T* slopes, size_t columns) {
-      // The compiler is free to decline, so the runs must be short enough for one plain sum.
+      // Lanes shorten each sum, but the compiler may decline. One sum of this length is still safe.
       return sum_in_runs(columns, 2 * kPlainAdditions, [=](size_t begin, size_t end) {
         return reordered_dot(row + begin, slopes + begin, end - begin);
       });

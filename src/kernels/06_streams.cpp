@@ -1,7 +1,13 @@
 // The loop so far reads a block from memory, then stops reading while it adds that block up, and
-// then the memory sits idle. Here the next block's dot products share a loop with this block's
-// sums, so loads never pause, and a block's rows come from four distant parts of the range, so the
-// hardware prefetches four long streams. The loop is in parts/pipeline.hpp.
+// the memory sits idle. Here a group of four rows comes from four distant parts of the data, so the
+// hardware prefetches four long streams, and its dot products share a loop with an earlier group's
+// sums, so loads never pause. parts/pipeline.hpp has the details of this:
+//
+//   for each group:
+//     for each vector k of a row:
+//       sums[k] += residual[s] * earlier_row[s][k]    for the four streams s
+//       dot[s] += weights[k] * row[s][k]
+//     residual = judge(dot)
 
 #include "kernels/parts/row_layout.hpp"
 
@@ -11,7 +17,8 @@ namespace {
 struct Pipelined {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return {.accumulate = pipeline_for<RowLayout<T, T>, T>(problem, problem.columns / kLanes<T>)};
+    const size_t vectors_in_row = problem.columns / kLanes<T>;
+    return {.accumulate = pipeline_for<RowLayout<T>>(problem, vectors_in_row)};
   }
 };
 

@@ -11,7 +11,7 @@ namespace {
 struct Rewind {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return row_method<T>(problem);
+    return pipeline_or_rewind<T>(problem);
   }
 };
 

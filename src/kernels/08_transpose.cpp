@@ -14,7 +14,8 @@ namespace {
 struct Transpose {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return is_worth_turning(problem) ? PassingTiles<T>::method(problem) : row_method<T>(problem);
+    return is_worth_turning(problem) ? PassingTiles<T>::method(problem)
+                                     : pipeline_or_rewind<T>(problem);
   }
 };
 

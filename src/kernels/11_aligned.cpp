@@ -10,7 +10,7 @@ namespace {
 struct Aligned {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return RowLayout<T, T>::packing(row_method<T>(problem), problem);
+    return RowLayout<T>::packing(pipeline_or_rewind<T>(problem), problem);
   }
 };
 

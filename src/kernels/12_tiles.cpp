@@ -12,7 +12,7 @@ namespace {
 struct Tiles {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return PackedTiles<T, T>::method(problem);
+    return PackedTiles<T>::method(problem);
   }
 };
 

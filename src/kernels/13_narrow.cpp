@@ -29,12 +29,13 @@ struct WholeRange {
 template <class T>
 WholeRange range_of_features(const Problem<T>& problem) {
   using V = Vector<T>;
+  // At this size no fraction fits, so adding it and taking it away rounds to a whole number.
   constexpr T kRounder = T(1.5) / std::numeric_limits<T>::epsilon();
-  const size_t whole_columns = problem.columns / kLanes<T> * kLanes<T>;
-  const PartialLoad<T> load_tail(problem.columns - whole_columns);
+  const size_t before_tail = problem.columns / kLanes<T> * kLanes<T>;
+  const PartialLoad<T> load_tail(problem.columns - before_tail);
   V lowest(0);
   V highest(0);
-  V fractions(0);
+  V fractions(0);  // Their bits, which stay zero only if every fraction is.
   const auto note = [&](V x) GRADUS_LAMBDA {
     lowest = xsimd::min(lowest, x);
     highest = xsimd::max(highest, x);
@@ -42,8 +43,8 @@ WholeRange range_of_features(const Problem<T>& problem) {
   };
   for (size_t i = 0; i < problem.rows; ++i) {
     const T* row = problem.features + i * problem.row_stride;
-    for (size_t k = 0; k < whole_columns; k += kLanes<T>) note(load(row + k));
-    note(load_tail(row + whole_columns));
+    for (size_t k = 0; k < before_tail; k += kLanes<T>) note(load(row + k));
+    note(load_tail(row + before_tail));
     if (!xsimd::all(fractions == V(0))) return {};
   }
   T lows[kLanes<T>];
@@ -61,7 +62,7 @@ WholeRange range_of_features(const Problem<T>& problem) {
 template <class Stored, class T>
 Method<T> stored_as(const Problem<T>& problem) {
   if (problem.columns <= kWidestNarrowTile) return PackedTiles<T, Stored>::method(problem);
-  return RowLayout<T, Stored>::packing(row_method<Stored>(problem), problem);
+  return RowLayout<T, Stored>::packing(pipeline_or_rewind<Stored>(problem), problem);
 }
 
 struct Narrow {
@@ -72,7 +73,7 @@ struct Narrow {
     if (range.fits<std::int8_t>()) return stored_as<std::int8_t>(problem);
     if (range.fits<std::uint16_t>()) return stored_as<std::uint16_t>(problem);
     if (range.fits<std::int16_t>()) return stored_as<std::int16_t>(problem);
-    return PackedTiles<T, T>::method(problem);
+    return PackedTiles<T>::method(problem);
   }
 };
 

@@ -27,18 +27,18 @@ struct Problem {
 template <class T>
 struct Weights {
   T bias;
-  const T* slopes;  // One a column, then zeros.
+  const T* slopes;  // One a column, then at least a line of zeros.
 };
 
 struct Rows {
   size_t begin, end;
 };
 
-// Running sums that start at zero. A kernel calls count_addition() each time it has added to them,
-// which keeps their error from growing with the number of rows (see parts/sums.hpp).
+// Running sums that start at zero. A kernel calls count_addition() each time it has added to
+// `slopes`, which keeps their error from growing with the number of rows (see parts/sums.hpp).
 template <class T>
 struct Sums {
-  T* slopes;   // residual * x, one a column
+  T* slopes;   // residual * x, one a column; zeros may be added to the line after them
   T* bias;     // residual; a line, so that a kernel may add to the first value or a whole vector
   T* squares;  // (output - target)^2; a line too
   T* scratch;  // Method::scratch_values values, for this thread alone
@@ -47,12 +47,13 @@ struct Sums {
   size_t additions = 0;
 };
 
-// How a kernel will work on one problem.
+// How a kernel will work on one problem. The driver calls both functions from several threads, on
+// chunks of rows that do not overlap.
 template <class T>
 struct Method {
   void (*accumulate)(const Problem<T>&, Weights<T>, Rows, Sums<T>&);
-  void (*pack)(const Problem<T>&, Rows) = nullptr;
-  size_t packed_bytes = 0;
+  void (*pack)(const Problem<T>&, Rows) = nullptr;  // Once, to fill Problem::packed.
+  size_t packed_bytes = 0;                          // How much of that to allocate.
   size_t scratch_values = 0;
   size_t row_multiple = 4;  // Every range of rows starts at a multiple of this.
 };

@@ -28,23 +28,27 @@ std::string bench_note(const BenchWorkload& workload, const BenchRow& row) {
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
-std::string bench_line(std::size_t name_width, const std::array<std::string, 9>& cells) {
-  std::string line =
-      fmt::format("  {:<{}} {:>9} {:>6} {:>7} {:>8} {:>7} {:>6} {:>7}  {}", cells[0], name_width,
-                  cells[1], cells[2], cells[3], cells[4], cells[5], cells[6], cells[7], cells[8]);
+std::string bench_line(std::size_t name_width, const std::array<std::string, 10>& cells) {
+  std::string line = fmt::format("  {:<{}} {:>9} {:>4} {:>6} {:>7} {:>8} {:>7} {:>6} {:>7}  {}",
+                                 cells[0], name_width, cells[1], cells[2], cells[3], cells[4],
+                                 cells[5], cells[6], cells[7], cells[8], cells[9]);
   line.erase(line.find_last_not_of(' ') + 1);
   return line + '\n';
 }
 
-std::array<std::string, 9> bench_cells(const BenchWorkload& workload, const BenchRow& row) {
+std::array<std::string, 10> bench_cells(const BenchWorkload& workload, const BenchRow& row) {
   const bool ceiling = row.role == Role::ceiling;
   const BenchRow* scalar = workload.find("scalar", row.variant);
   const std::optional<double> share = workload.ceiling_share(row);
+  const auto faster = std::ranges::count_if(workload.contenders, [&](const BenchRow& other) {
+    return other.role != Role::ceiling && !other.failure && other.seconds < row.seconds;
+  });
   const auto rate = [&](double amount) {
     return amount > 0 ? fmt::format("{:.1f}", amount / row.seconds / 1e9) : "";
   };
   return {bench_row_name(row),
           format_nanoseconds(row.seconds * 1e9),
+          ceiling ? "" : std::to_string(faster + 1),
           rate(row.bytes_read),
           rate(ceiling && row.bytes_read > 0 ? 0 : workload.flops),
           scalar == nullptr ? "" : fmt::format("{:.2f}x", scalar->seconds / row.seconds),
@@ -96,10 +100,11 @@ std::string bench_table(const BenchWorkload& workload, const std::vector<std::st
   if (workload.rows > 0)
     table += fmt::format(" ({:.0f} x {:.0f}, {})", workload.rows, workload.columns,
                          format_bytes(workload.data_bytes));
-  table += '\n' + bench_line(width, {"", "time", "GB/s", "GFLOP/s", "speed-up", "ceiling", "error",
-                                     "threads", ""});
+  table += '\n' + bench_line(width, {"", "time", "rank", "GB/s", "GFLOP/s", "speed-up", "ceiling",
+                                     "error", "threads", ""});
   for (const std::string& name : too_slow)
-    table += bench_line(width, {name, "not run", "", "", "", "", "", "", "would take too long"});
+    table +=
+        bench_line(width, {name, "not run", "", "", "", "", "", "", "", "would take too long"});
   Role role = Role::kernel;
   for (const BenchRow& row : workload.contenders) {
     if (row.failure) {

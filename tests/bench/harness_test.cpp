@@ -24,10 +24,11 @@ Outcome bench(std::vector<std::string> arguments, const std::string& input = "")
 TEST(Harness, PrintsOneTableAWorkload) {
   const Outcome run = bench({"--shape", "300x5,40x2000-bytes"});
   EXPECT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("gradient of 300x5, f32, logit"),
-                             HasSubstr("of 40x2000-bytes"), ContainsRegex("scalar .* 1\\.00x"),
-                             ContainsRegex("naive +not run"), ContainsRegex("narrow .* kB in "),
-                             HasSubstr("fused-loop"), HasSubstr("read-narrow")));
+  EXPECT_THAT(run.out,
+              AllOf(HasSubstr("gradient of 300x5, f32, logit"), HasSubstr("of 40x2000-bytes"),
+                    ContainsRegex("scalar .* 1\\.00x"), ContainsRegex("naive +not run"),
+                    ContainsRegex("[mun]s +1 "), ContainsRegex("narrow .* kB in "),
+                    HasSubstr("fused-loop"), HasSubstr("read-narrow")));
 }
 
 TEST(Harness, WritesAllWorkloadsAsOneFileThatComparePyReads) {

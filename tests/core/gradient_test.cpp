@@ -163,18 +163,24 @@ TEST(Auto, CopiesOnlyWhenManyCallsAreExpected) {
   });
 }
 
-TEST(Auto, RespectsTheAffinityMaskAndAnInstructionSetCap) {
-  on_shape(100003, 6, [](const Samples<float>& samples, std::span<const float> /*weights*/) {
-    std::jthread([&] {
-      cpu_set_t one{};
-      CPU_SET(sched_getcpu(), &one);
-      ASSERT_EQ(sched_setaffinity(0, sizeof(one), &one), 0);
-      const std::string narrowest(instruction_sets().front());
-      const Plan plan = Gradient<float>(samples, Activation::logit, {.isa = narrowest}).plan();
-      EXPECT_EQ(plan.threads, 1);
-      EXPECT_EQ(plan.isa, narrowest);
-    }).join();
-  });
+// In a fresh process, because clang's OpenMP keeps the mask that it first saw.
+TEST(Auto, RespectsTheAffinityMask) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_thread_count = [] {
+    cpu_set_t one{};
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof(one), &one);
+    const std::vector<float> table(700000);
+    std::exit(Gradient<float>(Samples<float>(table, 6)).plan().threads);
+  };
+  EXPECT_EXIT(exit_with_thread_count(), ::testing::ExitedWithCode(1), "");
+}
+
+TEST(Auto, RespectsAnInstructionSetCap) {
+  const std::vector<float> table(7);
+  const std::string narrowest(instruction_sets().front());
+  EXPECT_EQ(Gradient<float>({table, 6}, Activation::logit, {.isa = narrowest}).plan().isa,
+            narrowest);
 }
 
 // Untouched pages all read as zeros, so this takes little memory.

@@ -27,7 +27,7 @@ void run_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows, Sum
 // cache. It makes do with the second where that is not what it waits for: with data in main memory,
 // or with values to widen into vectors narrower than a cache line.
 template <class Stored, class T>
-Method<T> row_method(const Problem<T>& problem) {
+Method<T> pipeline_or_rewind(const Problem<T>& problem) {
   using Layout = RowLayout<T, Stored>;
   const size_t footprint = problem.columns * (2 * kStreams + 2) * sizeof(T);
   const bool waits_elsewhere = Layout::kNarrow ? sizeof(Vector<T>) < kLineBytes : !problem.cached;

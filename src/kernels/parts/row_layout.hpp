@@ -80,11 +80,10 @@ class RowJudge {
   // A wider store would spill onto residuals that are still waiting their turn.
   GRADUS_INLINE static void store_groups(T* residuals, V values, size_t count) {
     if (count >= kLanes<T>) return store(residuals, values);
-    if constexpr (kStreams < kLanes<T>) {
-      __builtin_memcpy(residuals, &values, kStreams * sizeof(T));
-      if (2 * kStreams < kLanes<T> && count > kStreams)
-        __builtin_memcpy(residuals, &values, 2 * kStreams * sizeof(T));
-      if (3 * kStreams < kLanes<T> && count > 2 * kStreams) store(residuals, values);
+    GRADUS_UNROLL
+    for (size_t r = 0; r + kStreams < kLanes<T>; r += kStreams) {
+      const auto* group = reinterpret_cast<const std::byte*>(&values) + r * sizeof(T);
+      if (r < count) __builtin_memcpy(residuals + r, group, kStreams * sizeof(T));
     }
   }
 
@@ -102,7 +101,7 @@ class RowJudge {
 };
 
 // The caller's rows, or a packed copy: the targets, then rows of `Stored`, padded to whole vectors.
-template <class T, class Stored>
+template <class T, class Stored = T>
 class RowLayout : public RowJudge<T> {
  public:
   using RowJudge<T>::RowJudge;

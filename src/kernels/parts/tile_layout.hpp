@@ -161,7 +161,7 @@ class PassingTiles : public TileJudge<T> {
 };
 
 // Tiles that were made once, in a packed copy of the data.
-template <class T, class Stored>
+template <class T, class Stored = T>
 class PackedTiles : public TileJudge<T> {
  public:
   static constexpr size_t kMostLag = 3;
