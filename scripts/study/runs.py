@@ -14,9 +14,9 @@ RESULTS = ROOT / "build/study"
 
 LADDER_SHAPES = {
     "small": "500x4",
-    "narrow": "100000x12",
-    "medium": "40000x201",
-    "wide": "300x8000",
+    "narrow": "60000x24",
+    "medium": "10000x201",
+    "wide": "1500x8000",
     "large": "500000x128",
     "pixels": "60000x784-bytes",
 }
