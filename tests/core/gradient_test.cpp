@@ -52,7 +52,8 @@ void on_shape(std::size_t rows, std::size_t columns, const check::InputUser<floa
 }
 
 TEST(Gradient, GivesTheSameBitsForAnyThreadCountAndOnEveryCall) {
-  for (const auto& [rows, columns] : {std::pair{20011, 5}, {3001, 131}, {67, 9001}}) {
+  // A group of tiles has up to 64 rows, and it takes two groups to occupy a second thread.
+  for (const auto& [rows, columns] : {std::pair{20011, 5}, {3001, 131}, {131, 9001}}) {
     on_shape(rows, columns, [](const Samples<float>& samples, std::span<const float> weights) {
       for (const KernelInfo& kernel : kernels()) {
         if (kernel.name == "naive") continue;
