@@ -46,6 +46,11 @@ void add_shapes(std::vector<Recipe>& recipes) {
   for (std::size_t columns = 0; columns <= 3 * kMostLanes + 1; ++columns) {
     recipes.push_back({"a column tail", 37, columns});
   }
+  // Each length that has a loop of its own, with a last vector that is full and one nearly empty.
+  for (std::size_t columns = 56; columns <= 8 * kMostLanes; columns += 8) {
+    recipes.push_back({"a row of a few vectors", 67, columns});
+    recipes.push_back({"a row of a few vectors", 53, columns + 1});
+  }
   // Two rounds of four streams of tiles, so that the pipeline fills and drains with every
   // remainder.
   for (std::size_t rows = 1; rows <= 8 * kMostLanes + 3; ++rows) {

@@ -29,10 +29,10 @@ bool narrow_pays(const Situation& at) {
 bool tiles_pay(const Situation& at) {
   constexpr std::size_t kTilesInFlight = 9;  // Two groups of four, and the sums.
   const std::size_t footprint = at.columns * at.vector_bytes * kTilesInFlight;
-  if (at.cached) return footprint <= caches().l1 && at.calls > 4 + at.row_bytes / 8;
-  // Main memory hides the second cache's delay, and tiles' long sweeps keep it a little busier.
-  return footprint <= caches().l2 / 4 * 3 &&
-         at.calls > std::min<std::size_t>(10 + at.row_bytes, 500);
+  // On all but the shortest rows, the loops in place keep up with main memory.
+  if (!at.cached) return at.row_bytes < ladder::kLineBytes / 4 * 3 && at.calls > 10 + at.row_bytes;
+  const bool unrolled = at.row_bytes <= ladder::kMostVectorsInShortRow * at.vector_bytes;
+  return footprint <= caches().l1 * (unrolled ? 3 : 5) / 5 && at.calls > 4 + at.row_bytes / 4;
 }
 
 bool aligning_pays(const Situation& at) { return !at.aligned && at.cached && at.calls >= 200; }

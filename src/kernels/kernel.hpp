@@ -13,6 +13,9 @@ using std::size_t;
 // Every buffer that the driver hands out starts on a cache line and is padded to whole lines.
 inline constexpr size_t kLineBytes = 64;
 
+// Rows up to this length have a loop of their own (parts/short_rows.hpp).
+inline constexpr size_t kMostVectorsInShortRow = 8;
+
 template <class T>
 struct Problem {
   const T* features;

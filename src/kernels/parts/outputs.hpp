@@ -1,6 +1,7 @@
 // The forward pass alone, on the caller's rows and weights where they lie.
 #pragma once
 
+#include "kernels/parts/short_rows.hpp"
 #include "kernels/parts/tile_layout.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
@@ -16,14 +17,11 @@ struct UnpaddedWeights {
   }
 };
 
-template <class T>
-inline constexpr size_t kMostColumnsInTile = kLineBytes / sizeof(T) - 1;
-
-// Short rows are turned, one tile from each stream at a time.
+// The shortest rows are turned, one tile from each stream at a time.
 template <class T>
 void outputs_in_tiles(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
   const Cut cut(rows.begin / kLanes<T>, divide_up(rows.end, kLanes<T>));
-  alignas(kLineBytes) T tiles[kStreams * (kMostColumnsInTile<T> + 1) * kLanes<T>];
+  alignas(kLineBytes) T tiles[kStreams * (kMostBytesToTurn / sizeof(T) + 1) * kLanes<T>];
   Strips<T, T> strips{.vectors = problem.columns, .weights = weights + 1};
   for (size_t s = 0; s < kStreams; ++s) strips.streams[s] = tiles + s * tile_size(problem);
   for (size_t at = 0; at < cut.length; ++at) {
@@ -36,6 +34,21 @@ void outputs_in_tiles(const Problem<T>& problem, const T* weights, Rows rows, T*
                   rows.end - first);
     });
   }
+}
+
+template <size_t kVectors, class T>
+void outputs_unrolled(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
+  const auto outputs_of =
+      [bias = weights[0], activation = problem.activation](Vector<T> dots)
+          GRADUS_LAMBDA { return respond<FastCurves>(activation, bias + dots).output; };
+  ShortRows<T, kVectors, 1> reader(problem, rows.begin);
+  size_t first = rows.begin;
+  for (; first + kLanes<T> <= rows.end; first += kLanes<T>) {
+    store(out + first, outputs_of(reader.dots(first, weights + 1)));
+  }
+  if (first == rows.end) return;
+  const RowBlock<T, false> rest(problem, first, rows.end - first);
+  store_first(out + first, outputs_of(rest.dots(weights + 1)), rows.end - first);
 }
 
 // Each stream's next few rows are neighbours, so their outputs make one vector.
@@ -71,8 +84,12 @@ void outputs_in_streams(const Problem<T>& problem, const T* weights, Rows rows, 
 
 template <class T>
 void outputs(const Problem<T>& problem, const T* weights, Rows rows, T* out) {
-  if (problem.columns <= kMostColumnsInTile<T>)
-    return outputs_in_tiles(problem, weights, rows, out);
+  if (is_worth_turning(problem)) return outputs_in_tiles(problem, weights, rows, out);
+  if (has_short_rows(problem)) {
+    return with_row_length(problem, [&]<size_t kVectors>() {
+      outputs_unrolled<kVectors>(problem, weights, rows, out);
+    });
+  }
   if (problem.columns <= kPlainAdditions * kLanes<T>)
     return outputs_in_streams<false>(problem, weights, rows, out);
   outputs_in_streams<true>(problem, weights, rows, out);

@@ -13,31 +13,36 @@
 
 namespace gradus::ladder::GRADUS_ISA {
 
-// In groups. Both are bounded by the cache, which must hold twice the lag.
+// In groups. Both are bounded by the first cache.
 struct Pace {
   size_t block;  // Judged together. More of them fill the activation's vectors.
   size_t lag;    // At least a block; what is beyond that hides the activation's latency.
 };
+
+// How much may wait for its second pass. The cache must hold twice that, the weights, the sums and
+// what is prefetched, and a hardware thread beside this one may be using half of it.
+constexpr size_t waiting_bytes(size_t l1_bytes) { return l1_bytes / 5; }
 
 template <class Layout, class T, class Stored>
 GRADUS_INLINE Pace pace_for(const Strips<T, Stored>& strips, size_t l1_bytes) {
   constexpr size_t kStepsInActivation = 32;  // Its latency, in turns of the inner loop.
   constexpr size_t kStepsBetweenGroups = 4;
   const size_t group_bytes = kStreams * (strips.vectors * kLanes<T> + strips.tail) * sizeof(T);
-  const auto fit = [&](size_t groups) { return 2 * groups * group_bytes <= l1_bytes; };
+  const auto fit = [&](size_t groups) { return groups * group_bytes <= waiting_bytes(l1_bytes); };
   size_t block = Layout::kMostInBlock;
-  size_t extra = 0;
-  while (block + extra < Layout::kMostLag &&
-         extra * (strips.vectors + kStepsBetweenGroups) < kStepsInActivation)
-    ++extra;
-  while (block > 1 && !fit(block + extra)) block /= 2;
-  return {block, fit(block + extra) ? block + extra : block};
+  while (block > 1 && !fit(block)) block /= 2;
+  size_t lag = block;
+  while (lag < Layout::kMostLag && fit(lag + 1) &&
+         (lag - block) * (strips.vectors + kStepsBetweenGroups) < kStepsInActivation)
+    ++lag;
+  return {block, lag};
 }
 
 // Values of scratch for a narrow layout's widened groups: one, or as many as pace_for() finds fit.
 template <class Layout, class T>
 size_t widened_size(const Problem<T>& problem, size_t vectors) {
-  return Layout::kNarrow ? kStreams * vectors * kLanes<T> + problem.l1_bytes / 2 / sizeof(T) : 0;
+  if (!Layout::kNarrow) return 0;
+  return kStreams * vectors * kLanes<T> + waiting_bytes(problem.l1_bytes) / sizeof(T);
 }
 
 template <class Layout, bool kLong, bool kPrefetch, class T>

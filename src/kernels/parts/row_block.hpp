@@ -19,7 +19,8 @@ class RowBlock {
         count_(count),
         whole_(problem.columns == 0 ? 0 : (problem.columns - 1) / kLanes<T>),
         load_last_(problem.columns - whole_ * kLanes<T>) {
-    forget_origin(first_row_, stride_);
+    forget_origin(first_row_);
+    forget_origin(stride_);
   }
 
   // Lane r is row r's dot product. Each vector of weights is loaded once for all rows, and the

@@ -56,8 +56,8 @@ class RowJudge {
     V squares(0);
     V bias(0);
     for (size_t r = 0; r < rows; r += kLanes<T>) {
-      Verdict<V> verdict = judge<FastCurves>(
-          activation_, weights_.bias + sum_lanes_of_each(dots + r), load(targets_ + r));
+      const V z = weights_.bias + sum_lanes_of_first<kStreams>(dots + r, rows - r);
+      Verdict<V> verdict = judge<FastCurves>(activation_, z, load(targets_ + r));
       if (rows < r + kLanes<T>) verdict = only(first_lanes<T>(rows - r), verdict);
       if (at < cut.repeats[kStreams - 1]) [[unlikely]]
         verdict = only(not_repeated(at, r), verdict);
@@ -122,6 +122,16 @@ class RowLayout : public RowJudge<T> {
     for (size_t s = 0; s < kStreams; ++s)
       all.streams[s] = features + this->cut.first[s] * all.stride;
     return all;
+  }
+
+  // The packed copy if there is one, as though it were the caller's rows.
+  GRADUS_INLINE static Problem<T> rows_to_read(Problem<T> problem) {
+    if (problem.packed == nullptr) return problem;
+    problem.features = packed_rows(problem);
+    problem.row_stride = padded(problem.columns);
+    problem.targets = reinterpret_cast<const T*>(problem.packed);
+    problem.target_stride = 1;
+    return problem;
   }
 
   // `method`, but on a packed copy.

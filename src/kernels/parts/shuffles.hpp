@@ -102,4 +102,26 @@ GRADUS_INLINE Vector<T> sum_lanes_of_each(const Vector<T>* vectors) {
   }
 }
 
+// Adds up lanes that are a multiple of kApart apart.
+template <size_t kApart, class T>
+GRADUS_INLINE Vector<T> fold_onto_itself(Vector<T> vector) {
+  if constexpr (kApart == kLanes<T>) {
+    return vector;
+  } else {
+    constexpr auto kAll = std::make_index_sequence<kLanes<T>>();
+    return fold_onto_itself<2 * kApart>(fold<kApart>(vector, vector, kAll));
+  }
+}
+
+// Like sum_lanes_of_each(), but cheaper where only the first `count` sums matter.
+template <size_t kFewest, class T>
+GRADUS_INLINE Vector<T> sum_lanes_of_first(const Vector<T>* vectors, size_t count) {
+  if constexpr (kFewest >= kLanes<T>) {
+    return sum_lanes_of_each(vectors);
+  } else {
+    if (count > kFewest) return sum_lanes_of_first<2 * kFewest>(vectors, count);
+    return fold_onto_itself<kFewest>(sum_lanes_of_each<T, kFewest>(vectors));
+  }
+}
+
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -65,9 +65,9 @@ GRADUS_INLINE void add_to(T* values, Vector<T> vector) {
 }
 
 // Otherwise g++ carries the address of every row from block to block, and runs out of registers.
-template <class T>
-GRADUS_INLINE void forget_origin(const T*& first_row, size_t& stride) {
-  asm volatile("" : "+r"(first_row), "+r"(stride));
+template <class PointerOrStride>
+GRADUS_INLINE void forget_origin(PointerOrStride& value) {
+  asm volatile("" : "+r"(value));
 }
 
 // The vector whose lane i is value_of(i).

@@ -36,4 +36,14 @@ Kernel improve(Kernel kernel, const char* name, const char* lesson) {
 
 using SameLoop = void;
 
+// For a step that leaves some problems to an earlier one.
+template <class T>
+Method<T> method_of(const Kernel& kernel, const Problem<T>& problem) {
+  if constexpr (std::is_same_v<T, float>) {
+    return kernel.prepare_float(problem);
+  } else {
+    return kernel.prepare_double(problem);
+  }
+}
+
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -12,9 +12,11 @@ size_t tile_size(const Problem<T>& problem) {
 }
 
 // Turning costs shuffles for every vector, and saves a fixed time a row.
+inline constexpr size_t kMostBytesToTurn = 24;
+
 template <class T>
 bool is_worth_turning(const Problem<T>& problem) {
-  return problem.columns * sizeof(T) < 2 * kLineBytes;
+  return problem.columns * sizeof(T) <= kMostBytesToTurn;
 }
 
 // One value a row, from a column whose values are `stride` apart. Lanes past `rows` repeat the

@@ -2,7 +2,7 @@
 // that does not start on a line straddles. Copy the rows once so that each starts on a whole vector
 // and is padded with zeros to the next. Main memory is too slow for this to show; in cache it does.
 
-#include "kernels/parts/rewind.hpp"
+#include "kernels/parts/row_layout.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 namespace {
@@ -10,7 +10,7 @@ namespace {
 struct Aligned {
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    return RowLayout<T>::packing(pipeline_or_rewind<T>(problem), problem);
+    return RowLayout<T>::packing(method_of(unrolled_kernel(), problem), problem);
   }
 };
 
