@@ -29,10 +29,13 @@ bool narrow_pays(const Situation& at) {
 bool tiles_pay(const Situation& at) {
   constexpr std::size_t kTilesInFlight = 9;  // Two groups of four, and the sums.
   const std::size_t footprint = at.columns * at.vector_bytes * kTilesInFlight;
-  // On all but the shortest rows, the loops in place keep up with main memory.
-  if (!at.cached) return at.row_bytes < ladder::kLineBytes / 4 * 3 && at.calls > 10 + at.row_bytes;
+  // On longer rows, the loops in place keep up with main memory as well as tiles do.
+  const std::size_t longest_row = at.vector_bytes < 32 ? 512 : 32;
+  if (!at.cached) return at.row_bytes <= longest_row && at.calls > 10 + at.row_bytes;
+  // Against the unrolled loop, tiles win only with room to spare.
   const bool unrolled = at.row_bytes <= ladder::kMostVectorsInShortRow * at.vector_bytes;
-  return footprint <= caches().l1 * (unrolled ? 3 : 5) / 5 && at.calls > 4 + at.row_bytes / 4;
+  return footprint <= (unrolled ? caches().l1 / 5 * 4 : caches().l1) &&
+         at.calls > 4 + at.row_bytes / 4;
 }
 
 bool aligning_pays(const Situation& at) { return !at.aligned && at.cached && at.calls >= 200; }

@@ -23,7 +23,10 @@ class PartialLoad {
     if constexpr (sizeof(T) == 4) return _mm256_maskload_ps(values, _mm256_castps_si256(mask_));
     if constexpr (sizeof(T) == 8) return _mm256_maskload_pd(values, _mm256_castpd_si256(mask_));
 #else
-    return from_lanes<T>([&](size_t lane) { return lane < count_ ? values[lane] : T(0); });
+    if (count_ >= kLanes<T>) return load(values);
+    return from_lanes<T>([&](size_t lane) GRADUS_LAMBDA {
+      return lane + 1 < kLanes<T> && lane < count_ ? values[lane] : T(0);
+    });
 #endif
   }
 

@@ -7,12 +7,6 @@
 
 namespace gradus::ladder::GRADUS_ISA {
 
-// The compiler's own vector type, which has the constant shuffles that xsimd 8 lacks.
-template <class T, size_t kCount = kLanes<T>>
-struct Native {
-  using Type [[gnu::vector_size(kCount * sizeof(T))]] = T;
-};
-
 template <class T>
 GRADUS_INLINE auto native(Vector<T> vector) {
   return __builtin_bit_cast(typename Native<T>::Type, vector);

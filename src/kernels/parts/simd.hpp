@@ -7,6 +7,8 @@
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
 #endif
 
+#include <utility>
+
 #include <xsimd/xsimd.hpp>
 
 #include "kernels/kernel.hpp"
@@ -24,6 +26,12 @@ using Vector = xsimd::batch<T, GRADUS_XSIMD_ARCH>;
 
 template <class T>
 inline constexpr size_t kLanes = Vector<T>::size;
+
+// The compiler's own vector type, which has the constant shuffles that xsimd 8 lacks.
+template <class T, size_t kCount = kLanes<T>>
+struct Native {
+  using Type [[gnu::vector_size(kCount * sizeof(T))]] = T;
+};
 
 constexpr size_t divide_up(size_t count, size_t size) { return (count + size - 1) / size; }
 constexpr size_t round_up(size_t count, size_t size) { return divide_up(count, size) * size; }
@@ -70,13 +78,13 @@ GRADUS_INLINE void forget_origin(PointerOrStride& value) {
   asm volatile("" : "+r"(value));
 }
 
-// The vector whose lane i is value_of(i).
+// The vector whose lane i is value_of(i). Going through an array would stall the load from it.
 template <class T, class Function>
 GRADUS_INLINE Vector<T> from_lanes(Function value_of) {
-  T lanes[kLanes<T>];
-  GRADUS_UNROLL
-  for (size_t lane = 0; lane < kLanes<T>; ++lane) lanes[lane] = value_of(lane);
-  return load(lanes);
+  return [&]<size_t... kLane>(std::index_sequence<kLane...>) GRADUS_LAMBDA {
+    return __builtin_bit_cast(Vector<T>, typename Native<T>::Type{value_of(kLane)...});
+  }
+  (std::make_index_sequence<kLanes<T>>());
 }
 
 // True in the first `count` lanes.
@@ -100,7 +108,7 @@ GRADUS_INLINE Vector<To> same_bits(Vector<From> vector) {
 #if XSIMD_VERSION_MAJOR >= 11
   return xsimd::bitwise_cast<To>(vector);
 #else
-  return xsimd::bitwise_cast<Vector<To> >(vector);
+  return xsimd::bitwise_cast<Vector<To>>(vector);
 #endif
 }
 

@@ -11,8 +11,9 @@ size_t tile_size(const Problem<T>& problem) {
   return problem.columns * kLanes<T> + sizeof(Vector<T>) / sizeof(Stored);
 }
 
-// Turning costs shuffles for every vector, and saves a fixed time a row.
-inline constexpr size_t kMostBytesToTurn = 24;
+// Turning costs shuffles for every vector, and saves a fixed time a row, which is longer where
+// there are no masked loads.
+inline constexpr size_t kMostBytesToTurn = sizeof(Vector<float>) < 32 ? 64 : 24;
 
 template <class T>
 bool is_worth_turning(const Problem<T>& problem) {
