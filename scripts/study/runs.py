@@ -33,7 +33,8 @@ ARGUMENTS = {
     "activations": f"--type float,double --only {RIVALS} --activation tanh,relu,linear,step",
     "output": "--type float,double --job output --activation linear,logit",
     "fit": "--type float,double --job fit",
-    "saturated": "--type float,double --activation logit,tanh"
+    # On one thread: at this size, waking a second one varies more than what is being measured.
+    "saturated": "--type float,double --activation logit,tanh --threads 1"
     " --shape 300x6,300x6-saturated,100x100,100x100-saturated",
 }
 BRIEFLY = "--benchmark_repetitions=5 --benchmark_min_time=0.008"
