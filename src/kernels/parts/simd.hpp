@@ -16,7 +16,9 @@
 // Small helpers must vanish into the loops that call them, or their vectors go through memory.
 #define GRADUS_INLINE [[gnu::always_inline]] inline
 #define GRADUS_LAMBDA __attribute__((always_inline))
+#ifndef GRADUS_UNROLL  // The sanitize preset empties it: instrumenting every copy takes minutes.
 #define GRADUS_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define GRADUS_NO_UNROLL _Pragma("GCC unroll 1")
 
 namespace gradus::ladder::GRADUS_ISA {
