@@ -40,7 +40,7 @@ Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& sett
   std::vector<Ready> variants;
   for (const int threads : thread_counts(setting, bytes)) {
     const std::size_t pieces =
-        std::clamp<std::size_t>(4 * bytes / threads / core::caches().l2, 1, kMostPieces);
+        std::clamp<std::size_t>(4 * bytes / threads / platform::caches().l2, 1, kMostPieces);
     for (const int streams : {1, 2, 4, 8}) {
       for (const bool prefetch : {false, true}) {
         variants.push_back(

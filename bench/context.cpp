@@ -5,8 +5,8 @@
 #include <gradus/gradient.hpp>
 
 #include "build_info.hpp"
-#include "core/machine.hpp"
 #include "openblas.hpp"
+#include "platform/machine.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -33,7 +33,7 @@ std::vector<std::pair<std::string, std::string>> machine_and_build(bool with_ope
   std::vector<std::pair<std::string, std::string>> facts{
       {"cpu_model", cpu_model()},
       {"instruction_set", std::string(instruction_sets().back())},
-      {"threads", std::to_string(core::usable_cores())},
+      {"threads", std::to_string(platform::usable_cores())},
       {"compiler", GRADUS_COMPILER},
       {"build_type", GRADUS_BUILD_TYPE},
       {"flags", GRADUS_FLAGS},

@@ -5,7 +5,7 @@
 #include <limits>
 #include <random>
 
-#include "core/machine.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::bench {
@@ -28,7 +28,7 @@ void Input<T>::allocate() {
   shape_.stride = std::max(shape_.stride, shape_.columns);
   const double bytes =
       static_cast<double>(shape_.rows) * static_cast<double>((shape_.stride + 1) * sizeof(T));
-  if (bytes > kValuesWorthThreads && bytes > static_cast<double>(core::free_memory())) {
+  if (bytes > kValuesWorthThreads && bytes > static_cast<double>(platform::free_memory())) {
     fail("{} x {} values need {:.1f} GB, more than is free", shape_.rows, shape_.columns,
          bytes / 1e9);
   }

@@ -10,6 +10,7 @@
 
 #include "data/command_line.hpp"
 #include "support/error.hpp"
+#include "support/output.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -48,6 +49,10 @@ void initialise_library(std::vector<std::string> arguments, const char* program,
   }
   options.display_format = library_flag(arguments, "benchmark_format").value_or("");
   options.out_file = library_flag(arguments, "benchmark_out").value_or("");
+  if (!options.out_file.empty()) {
+    prepare_outputs({{"--benchmark_out", options.out_file}}, {{"the data", options.data_file}});
+    arguments.emplace_back("--benchmark_out=/dev/null");  // The library would empty the file.
+  }
   options.out_format = library_flag(arguments, "benchmark_out_format").value_or("json");
   const std::string list =
       CLI::detail::to_lower(library_flag(arguments, "benchmark_list_tests").value_or("0"));

@@ -181,7 +181,7 @@ Ready blocked_eigen(Input<T>& input, const Setting& setting) {
   const std::size_t row_bytes = input.weights().size() * sizeof(T);
   std::vector<Way<T>> ways;
   for (const std::size_t bytes :
-       {core::caches().l1 / 2, core::caches().l2 / 8, core::caches().l2 / 2}) {
+       {platform::caches().l1 / 2, platform::caches().l2 / 8, platform::caches().l2 / 2}) {
     const std::size_t rows = std::max<std::size_t>(std::bit_floor(bytes / row_bytes), 4);
     const std::string name = fmt::format(", {} rows a block", rows);
     if (!ways.empty() && ways.back().name == name) continue;

@@ -10,8 +10,8 @@
 #include "context.hpp"
 #include "report/bench_table.hpp"
 #include "report/text.hpp"
-#include "support/files.hpp"
 #include "support/json.hpp"
+#include "support/output.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -140,8 +140,6 @@ ExitStatus time_workloads(std::vector<Workload> workloads, const Options& option
   }
   benchmark::AddCustomContext("calls", std::to_string(options.calls));
   if (options.shard.count > 1) benchmark::AddCustomContext("shard", to_string(options.shard));
-  // The library would end the process with status 1, which here means a wrong kernel.
-  if (!options.out_file.empty()) write_atomically(options.out_file, "");
 
   Tables tables;
   const auto standard =
@@ -162,7 +160,7 @@ ExitStatus time_workloads(std::vector<Workload> workloads, const Options& option
   if (chosen == 0) fail("nothing to run. {}", display.first_complaint());
   display.close();
   file.close();
-  if (!options.out_file.empty()) write_atomically(options.out_file, file_text.str());
+  if (!options.out_file.empty()) write_output(options.out_file, file_text.str());
   return status;
 }
 

@@ -4,7 +4,7 @@
 #include <chrono>
 #include <limits>
 
-#include "core/machine.hpp"
+#include "platform/machine.hpp"
 
 namespace gradus::bench {
 
@@ -37,9 +37,9 @@ Ready fastest_of(std::vector<Ready> variants) {
 std::vector<int> thread_counts(const Setting& setting, std::size_t bytes) {
   if (setting.threads != 0) return {setting.threads};
   // Fewer threads than cores can only win while each would have less than a cache's worth.
-  std::vector<int> counts{core::usable_cores()};
+  std::vector<int> counts{platform::usable_cores()};
   for (int count = 1; count < counts.front(); count *= 2) {
-    if (bytes / count < 2 * core::caches().l2) counts.push_back(count);
+    if (bytes / count < 2 * platform::caches().l2) counts.push_back(count);
   }
   return counts;
 }

@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "check/checker.hpp"
-#include "core/machine.hpp"
 #include "data/dataset.hpp"
+#include "platform/machine.hpp"
 #include "report/text.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -191,7 +191,7 @@ std::vector<Workload> plan_workloads(const Options& options) {
   std::optional<std::string> piped;
   if (options.data_file == "-" || std::filesystem::is_fifo(options.data_file)) {
     piped = read_file(options.data_file == "-" ? "/dev/stdin" : options.data_file,
-                      core::free_memory() / 4);
+                      platform::free_memory() / 4);
   }
   std::vector<Workload> workloads;
   for (const std::string& type : options.types)

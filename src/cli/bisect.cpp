@@ -1,4 +1,4 @@
-#include "track/bisect.hpp"
+#include "track/gate/bisect.hpp"
 
 #include <memory>
 
@@ -7,7 +7,8 @@
 #include "report/comparison_views.hpp"
 #include "report/text.hpp"
 #include "support/json.hpp"
-#include "track/process.hpp"
+#include "support/output.hpp"
+#include "support/process.hpp"
 
 namespace gradus::cli {
 
@@ -26,15 +27,16 @@ Exit status: 1 if it found the commit, 0 if nothing is slower, 2 if it cannot de
   command->callback([flags, command, &status] {
     using Outcome = track::Bisection::Outcome;
     flags->finish();
-    track::catch_interrupts();
+    outlast_closed_pipes();
+    catch_interrupts();
     track::Builder builder = flags->builder();
     const track::Bisection bisection =
         track::bisect(builder, flags->first, flags->second.empty() ? "HEAD" : flags->second,
-                      flags->options, announce);
+                      flags->arguments, flags->options, announce);
     clear_progress();
-    fmt::print("{}", command->count("--json") > 0
-                         ? report::valid_utf8(to_json_text(to_json(bisection)))
-                         : report::bisection_text(bisection));
+    print_to(stdout, "{}",
+             command->count("--json") > 0 ? report::valid_utf8(to_json_text(to_json(bisection)))
+                                          : report::bisection_text(bisection));
     if (bisection.outcome == Outcome::found) status = kFinding;
     if (bisection.outcome == Outcome::undecided) status = kCouldNotRun;
   });

@@ -2,15 +2,17 @@
 
 #include <array>
 #include <cstdlib>
-#include <fstream>
 #include <memory>
 
 #include "cli/commands.hpp"
 #include "cli/paired_flags.hpp"
+#include "report/comparison_summary.hpp"
 #include "report/comparison_views.hpp"
+#include "report/text.hpp"
 #include "support/files.hpp"
-#include "track/process.hpp"
-#include "track/unpaired.hpp"
+#include "support/output.hpp"
+#include "support/process.hpp"
+#include "track/gate/result_files.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -37,9 +39,7 @@ bool is_program(const std::string& path) {
   if (!std::filesystem::exists(path)) {
     fail("{} does not exist (to compare git revisions, give --build and --program)", path);
   }
-  std::string start(4, '\0');
-  if (std::filesystem::is_regular_file(path)) std::ifstream(path).read(start.data(), 4);
-  return start == "\177ELF" || start.starts_with("#!");
+  return track::is_elf_file(path) || first_bytes(path, 2) == "#!";
 }
 
 track::Comparison compare_revisions(const CompareFlags& flags) {
@@ -48,7 +48,8 @@ track::Comparison compare_revisions(const CompareFlags& flags) {
   const track::Build after = flags.second.empty() ? builder.build_working_tree()
                                                   : builder.build(builder.resolve(flags.second));
   const track::Build before = builder.build(old_side);
-  track::Comparison comparison = compare_programs(*before.program, *after.program, flags.options);
+  track::Comparison comparison = track::compare_programs(
+      {program_of(before, flags.arguments), program_of(after, flags.arguments)}, flags.options);
   comparison.old_side = before.side;
   comparison.new_side = after.side;
   return comparison;
@@ -56,7 +57,7 @@ track::Comparison compare_revisions(const CompareFlags& flags) {
 
 track::Comparison compare_sides(CompareFlags& flags, bool threshold_given) {
   if (!flags.recipe.command.empty()) {
-    track::catch_interrupts();
+    catch_interrupts();
     return compare_revisions(flags);
   }
   const bool programs = is_program(flags.first);
@@ -66,13 +67,13 @@ track::Comparison compare_sides(CompareFlags& flags, bool threshold_given) {
          programs ? flags.first : flags.second, programs ? flags.second : flags.first);
   }
   if (programs) {
-    track::catch_interrupts();
-    track::Executable before(flags.first, flags.first, flags.recipe.arguments);
-    track::Executable after(flags.second, flags.second, flags.recipe.arguments);
-    return compare_programs(before, after, flags.options);
+    catch_interrupts();
+    return track::compare_programs({{{flags.first, flags.first, flags.arguments},
+                                     {flags.second, flags.second, flags.arguments}}},
+                                   flags.options);
   }
-  if (!flags.recipe.arguments.empty()) {
-    fail("'{}' cannot be passed on to result files", flags.recipe.arguments[0]);
+  if (!flags.arguments.empty()) {
+    fail("'{}' cannot be passed on to result files", flags.arguments[0]);
   }
   if (!threshold_given) flags.options.threshold_percent = track::kUnpairedThresholdPercent;
   return compare_files(flags.first, flags.second, flags.options, flags.ignore_hardware);
@@ -81,20 +82,16 @@ track::Comparison compare_sides(CompareFlags& flags, bool threshold_given) {
 // Before the minutes of measuring, not after them.
 void check_outputs(const CompareFlags& flags) {
   int printed = 0;
+  std::vector<NamedPath> outputs;
   for (const CompareView& view : flags.views) {
     if (view.printed && ++printed > 1) {
       fail("only one view can be printed: write this one to a file with {}-out", view.flag);
     }
-    if (view.file.empty()) continue;
-    std::error_code missing;
-    if (std::filesystem::equivalent(view.file, flags.first, missing) ||
-        std::filesystem::equivalent(view.file, flags.second, missing)) {
-      fail("{}-out would overwrite {}", view.flag, view.file);
-    }
-    if (!std::filesystem::is_directory(std::filesystem::absolute(view.file).parent_path())) {
-      fail("cannot write {}: its folder does not exist", view.file);
-    }
+    outputs.push_back({fmt::format("{}-out", view.flag), view.file});
   }
+  std::vector<NamedPath> inputs = {{"the old side", flags.first}, {"the new side", flags.second}};
+  if (!flags.recipe.command.empty()) inputs.clear();  // They are revisions.
+  prepare_outputs(outputs, inputs);
 }
 
 void show_comparison(const CompareFlags& flags, const track::Comparison& comparison) {
@@ -105,12 +102,16 @@ void show_comparison(const CompareFlags& flags, const track::Comparison& compari
     if (view.printed) text = view.render(comparison);
   }
   clear_progress();
-  fmt::print("{}", text);
-  if (std::fflush(stdout) != 0) fail("cannot write to standard output");
+  print_to(stdout, "{}", text);
+  std::fflush(stdout);
   for (const CompareView& view : flags.views) {
-    if (!view.file.empty()) write_atomically(view.file, view.render(comparison));
+    if (!view.file.empty()) write_output(view.file, view.render(comparison));
   }
-  if (const auto advice = report::comparison_advice(comparison); !advice.empty()) announce(advice);
+  for (const std::string& notice : comparison.notices) announce(notice);
+  // Exit status 2 comes with its cause on standard error, whichever view was printed.
+  const report::Summary summary = report::summarise(comparison, report::printable);
+  if (comparison.outcome() == track::Outcome::undecided) announce(summary.outcome);
+  if (!summary.advice.empty()) announce(summary.advice);
 }
 
 }  // namespace
@@ -139,15 +140,16 @@ void add_compare(CLI::App& app, ExitStatus& status) {
   gradus compare before.json after.json
 
 Result files have a default threshold of 50%.
-Exit status: 1 if a benchmark is slower or failed, 2 if the job could not be done.)");
+Exit status: 0 if every benchmark was shown to be under the tolerance, 1 if one is slower or
+failed, 2 if that could not be decided or the job could not be done.)");
   command->callback([flags, command, &status] {
     flags->finish();
     flags->options.shard = parse_shard(flags->shard);
     check_outputs(*flags);
     const track::Comparison comparison = compare_sides(*flags, command->count("--threshold") > 0);
     show_comparison(*flags, comparison);
-    if (comparison.interrupted) status = kCouldNotRun;
-    if (comparison.has_finding()) status = kFinding;
+    if (comparison.outcome() == track::Outcome::failed) status = kFinding;
+    if (comparison.outcome() == track::Outcome::undecided) status = kCouldNotRun;
   });
 }
 

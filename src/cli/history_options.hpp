@@ -2,7 +2,7 @@
 
 #include <CLI/App.hpp>
 
-#include "track/history.hpp"
+#include "track/history/history.hpp"
 
 // What `gradus history` and `gradus report` share.
 namespace gradus::cli {

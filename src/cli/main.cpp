@@ -4,11 +4,16 @@
 #include <exception>
 
 #include "cli/commands.hpp"
+#include "support/output.hpp"
+#include "track/vcs/link_record.hpp"
 
 namespace {
 
 int run(int argc, char** argv) {
   using namespace gradus::cli;
+  if (argc > 2 && argv[1] == gradus::track::kAsLinker) {
+    return gradus::track::act_as_linker({argv + 2, argv + argc});
+  }
   CLI::App app("Trains a perceptron, and tracks the speed of any Google Benchmark program.",
                "gradus");
   app.set_version_flag("--version", GRADUS_VERSION);
@@ -26,7 +31,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? gradus::kFine : gradus::kCouldNotRun;
   }
-  if (std::fflush(stdout) != 0) gradus::fail("cannot write to standard output");
+  gradus::finish_standard_output();
   return status;
 }
 

@@ -7,7 +7,7 @@
 
 #include "report/text.hpp"
 #include "support/error.hpp"
-#include "track/process.hpp"
+#include "support/output.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -15,18 +15,17 @@ namespace {
 // A terminal gets one line that is rewritten; a log gets a new line now and then.
 class ProgressLine {
  public:
-  explicit ProgressLine(double budget) : budget_(budget) {}
-
   void operator()(const track::Progress& progress) {
     if (std::abs(progress.seconds - shown_at_) < (on_terminal_ ? 0.25 : 5)) return;
     shown_at_ = progress.seconds;
     clear_progress();
-    fmt::print(stderr, "{} of {} benchmarks decided after {:.0f} of {:g} s{}", progress.settled,
-               progress.benchmarks, progress.seconds, budget_, on_terminal_ ? "" : "\n");
+    print_to(stderr, "{} of {} benchmarks decided after {:.0f} {} {:g} s{}", progress.decided,
+             progress.benchmarks, progress.seconds,
+             progress.seconds > progress.budget ? "s, extended from" : "of", progress.budget,
+             on_terminal_ ? "" : "\n");
   }
 
  private:
-  double budget_;
   double shown_at_ = -HUGE_VAL;
   bool on_terminal_ = isatty(STDERR_FILENO) != 0;
 };
@@ -34,19 +33,22 @@ class ProgressLine {
 }  // namespace
 
 void PairedFlags::add_to(CLI::App& command) {
-  command.add_option("arguments", recipe.arguments, "After --: passed on to the benchmark program");
+  command.add_option("arguments", arguments, "After --: passed on to the benchmark program");
   command.add_option("--threshold", options.threshold_percent, "The change that matters (2)")
       ->type_name("PERCENT");
-  command.add_option("--budget", options.budget, "Time for a comparison, builds aside (60)")
+  command
+      .add_option("--tolerance", options.given_tolerance_percent,
+                  "To pass, every benchmark must be shown to be under this (10)")
+      ->type_name("PERCENT");
+  command
+      .add_option("--budget", options.budget,
+                  "The most time for a comparison, builds aside (it follows from the suite)")
       ->type_name("SECONDS");
   command.add_option("--filter", options.filter, "Part of a name, or a regular expression");
   command.add_flag_callback(
       "--cpu-time", [this] { options.clock = track::Clock::cpu; },
       "Compare CPU time, not wall-clock time");
-  command
-      .add_option_function<double>(
-          "--timeout", [this](double seconds) { options.timeout = seconds; },
-          "This long without a result is a hang")
+  command.add_option("--timeout", options.timeout, "This long without a result is a hang")
       ->type_name("SECONDS");
   CLI::Option* build = command.add_option(
       "--build", recipe.command, "A shell command that builds a checkout of a git revision");
@@ -64,15 +66,18 @@ void PairedFlags::finish() {
   if (!is_positive(options.threshold_percent) && options.threshold_percent != 0) {
     fail("--threshold must be a percentage, such as 2");
   }
-  if (!is_positive(options.budget)) fail("--budget must be a positive number of seconds");
+  if (!is_positive(options.tolerance_percent()))
+    fail("--tolerance must be a positive percentage, such as 10");
+  if (!is_positive(options.budget.value_or(1)))
+    fail("--budget must be a positive number of seconds");
   if (!is_positive(options.timeout.value_or(1))) {
     fail("--timeout must be a positive number of seconds");
   }
   // The parser hands the first word after "--" to a revision that was left out.
   if (second.starts_with('-')) {
-    recipe.arguments.insert(recipe.arguments.begin(), std::exchange(second, ""));
+    arguments.insert(arguments.begin(), std::exchange(second, ""));
   }
-  options.on_progress = ProgressLine(options.budget);
+  options.on_progress = ProgressLine();
 }
 
 track::Builder PairedFlags::builder() const {
@@ -85,7 +90,7 @@ track::Builder PairedFlags::builder() const {
 
 void announce(const std::string& message) {
   clear_progress();
-  fmt::print(stderr, "{}\n", report::printable(message));
+  print_to(stderr, "{}\n", report::printable(message));
 }
 
 void clear_progress() {

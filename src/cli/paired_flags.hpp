@@ -2,16 +2,18 @@
 
 #include <CLI/App.hpp>
 #include <string>
+#include <vector>
 
-#include "track/builds.hpp"
-#include "track/paired.hpp"
+#include "track/gate/paired.hpp"
+#include "track/vcs/builds.hpp"
 
 // What `compare` and `bisect` share: their flags, and progress on standard error.
 namespace gradus::cli {
 
 struct PairedFlags {
   std::string first;
-  std::string second;  // May be left out.
+  std::string second;                  // May be left out.
+  std::vector<std::string> arguments;  // For the program.
   track::PairedOptions options;
   track::BuildRecipe recipe;
   std::string repository = ".";

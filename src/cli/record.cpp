@@ -4,8 +4,9 @@
 
 #include "cli/commands.hpp"
 #include "report/text.hpp"
-#include "support/json.hpp"
-#include "track/recording.hpp"
+#include "support/output.hpp"
+#include "track/harness/google_benchmark_json.hpp"
+#include "track/history/recording.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -18,21 +19,25 @@ struct RecordArguments {
 
 void tell_of_recording(const Json::Value& run, const track::StoredFile& file) {
   for (const std::string& name : run["failed"].getMemberNames()) {
-    fmt::print(stderr, "{} failed: {}\n", report::printable(name),
-               report::printable(run["failed"][name].asString()));
+    print_to(stderr, "{} failed: {}\n", report::printable(name),
+             report::printable(run["failed"][name].asString()));
   }
   if (run["commit"].asString().empty()) {
-    fmt::print(stderr, "No commit is known, so this run goes by its date. --commit names one.\n");
+    print_to(stderr, "No commit is known, so this run goes by its date. --commit names one.\n");
   }
-  fmt::print("{} {}\n", file.is_new ? "Recorded" : "Already recorded as", file.path.string());
+  print_to(stdout, "{} {}\n", file.is_new ? "Recorded" : "Already recorded as", file.path.string());
 }
 
 void record_results(RecordArguments& arguments) {
   arguments.options.repository = track::Repository::containing(".");
+  arguments.options.on_remark = [](const std::string& name, const std::string& remark) {
+    print_to(stderr, "{}: {}\n", report::printable(name), remark);
+  };
+  outlast_closed_pipes();
   std::vector<Json::Value> runs;  // All are read first, so that bad input records nothing.
   runs.reserve(arguments.results.size());
   for (const std::string& path : arguments.results) {
-    runs.push_back(track::run_document(read_json(path), path, arguments.options));
+    runs.push_back(track::run_document(track::read_results_json(path), path, arguments.options));
   }
   for (const Json::Value& run : runs)
     tell_of_recording(run, track::store_run(arguments.history, run));

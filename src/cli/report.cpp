@@ -3,8 +3,8 @@
 #include "cli/commands.hpp"
 #include "cli/history_options.hpp"
 #include "report/page.hpp"
-#include "support/files.hpp"
-#include "support/json.hpp"
+#include "support/output.hpp"
+#include "track/harness/google_benchmark_json.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -23,13 +23,12 @@ void write_report(const ReportArguments& arguments) {
   if (arguments.output.extension() == ".json") {
     fail("-o names the HTML page to write, and {} looks like data", arguments.output.string());
   }
-  if (std::error_code absent; equivalent(arguments.output, arguments.results, absent)) {
-    fail("the page would overwrite {}", arguments.results);
-  }
+  prepare_outputs({{"-o", arguments.output}}, {{"the results", arguments.results}});
   report::Page page(arguments.title);
-  if (!arguments.results.empty()) page.add_results(read_json(arguments.results), arguments.results);
+  if (!arguments.results.empty())
+    page.add_results(track::read_results_json(arguments.results), arguments.results);
   if (!arguments.history.folder.empty()) page.add_history(load_history_aloud(arguments.history));
-  write_atomically(arguments.output, page.html());
+  write_output(arguments.output, page.html());
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include <filesystem>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -8,8 +7,8 @@
 #include "data/training.hpp"
 #include "report/training_progress.hpp"
 #include "report/training_views.hpp"
-#include "support/files.hpp"
 #include "support/json.hpp"
+#include "support/output.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -23,20 +22,14 @@ struct TrainFlags {
 
 // Before the work, so that none is lost.
 void check_train_flags(const TrainFlags& flags) {
-  namespace fs = std::filesystem;
   const std::optional<double> rate = flags.options.learning_rate;
   if (rate && !(*rate > 0 && std::isfinite(*rate))) fail("--learning-rate must be above 0");
   if (!(flags.options.holdout >= 0 && flags.options.holdout < 1)) {
     fail("--holdout is a share of the rows, such as 0.2");
   }
   if (flags.model.empty()) return;
-  std::error_code absent;
-  if (fs::equivalent(flags.file == "-" ? "/dev/stdin" : flags.file, flags.model, absent)) {
-    fail("-o {} would overwrite the data; name another file", flags.model);
-  }
-  if (!fs::is_directory(fs::absolute(flags.model).parent_path())) {
-    fail("cannot write {}: its folder does not exist", flags.model);
-  }
+  prepare_outputs({{"-o", flags.model}},
+                  {{"the data", flags.file == "-" ? "/dev/stdin" : flags.file}});
 }
 
 void train_and_report(const TrainFlags& flags) {
@@ -54,7 +47,7 @@ void train_and_report(const TrainFlags& flags) {
         path.append(json_array(weights));
       } else {
         progress.erase();
-        fmt::print("epoch {}: {}\n", ++epoch, fmt::join(weights, " "));
+        print_to(stdout, "epoch {}: {}\n", ++epoch, fmt::join(weights, " "));
       }
     };
   }
@@ -62,17 +55,17 @@ void train_and_report(const TrainFlags& flags) {
   const data::Training training = data::train(input, options);
   progress.erase();
 
-  fmt::print(flags.json ? stderr : stdout, "{}", report::training_data_text(training));
+  print_to(flags.json ? stderr : stdout, "{}", report::training_data_text(training));
   if (flags.json) {
     Json::Value json = report::training_json(training);
     if (flags.trace) json["weights_after_each_epoch"] = std::move(path);
-    fmt::print("{}", to_json_text(json));
+    print_to(stdout, "{}", to_json_text(json));
   } else {
-    fmt::print("{}", report::training_result_text(training, options, progress.losses()));
+    print_to(stdout, "{}", report::training_result_text(training, options, progress.losses()));
   }
   const std::string warning = report::training_warning(training);
-  if (!warning.empty()) fmt::print(stderr, "gradus: {}\n", warning);
-  if (!flags.model.empty()) write_atomically(flags.model, data::model_text(training.model));
+  if (!warning.empty()) print_to(stderr, "gradus: {}\n", warning);
+  if (!flags.model.empty()) write_output(flags.model, data::model_text(training.model));
 }
 
 ExitStatus run_train(const TrainFlags& flags) {
@@ -81,10 +74,10 @@ ExitStatus run_train(const TrainFlags& flags) {
     train_and_report(flags);
     return kFine;
   } catch (const Divergence& divergence) {
-    fmt::print(stderr, "gradus: {}. {}. No model was saved.\n", divergence.what(),
-               flags.options.learning_rate
-                   ? "Lower --learning-rate, or leave it out to have the steps picked"
-                   : "Rescale the values that are extreme");
+    print_to(stderr, "gradus: {}. {}. No model was saved.\n", divergence.what(),
+             flags.options.learning_rate
+                 ? "Lower --learning-rate, or leave it out to have the steps picked"
+                 : "Rescale the values that are extreme");
     return kFinding;
   }
 }

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(gradus STATIC ${sources})
+add_library(gradus STATIC ${sources} $<TARGET_OBJECTS:gradus_platform>)
 add_library(gradus::gradus ALIAS gradus)
 gradus_configure_target(gradus)
 set_target_properties(gradus PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -7,8 +7,8 @@
 
 #include <gradus/samples.hpp>
 
-#include "core/machine.hpp"
 #include "kernels/backend.hpp"
+#include "platform/machine.hpp"
 
 namespace gradus::core {
 
@@ -47,9 +47,9 @@ ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation) 
           .row_stride = samples.row_stride(),
           .target_stride = samples.target_stride(),
           .activation = activation,
-          .l1_bytes = caches().l1,
-          .l2_bytes = caches().l2,
-          .cached = bytes <= 2 * caches().last};
+          .l1_bytes = platform::caches().l1,
+          .l2_bytes = platform::caches().l2,
+          .cached = bytes <= 2 * platform::caches().last};
 }
 
 // Saturated activations give subnormal residuals, which cost some CPUs a hundred cycles apiece.

@@ -6,7 +6,7 @@
 #include <stdexcept>
 
 #include "core/backends.hpp"
-#include "core/machine.hpp"
+#include "platform/machine.hpp"
 
 namespace gradus::core {
 namespace {
@@ -23,7 +23,8 @@ bool narrow_pays(const Situation& at) {
   if (!at.cached) return at.calls >= 10;
   // Widening is work too. In cache it wins where reads are slow and the activation is minor.
   const std::size_t fewest_columns = at.vector_bytes < 64 ? 100 : 24;
-  return at.data_bytes > 2 * caches().l2 && at.columns >= fewest_columns && at.calls >= 100;
+  return at.data_bytes > 2 * platform::caches().l2 && at.columns >= fewest_columns &&
+         at.calls >= 100;
 }
 
 bool tiles_pay(const Situation& at) {
@@ -34,7 +35,7 @@ bool tiles_pay(const Situation& at) {
   if (!at.cached) return at.row_bytes <= longest_row && at.calls > 10 + at.row_bytes;
   // Against the unrolled loop, tiles win only with room to spare.
   const bool unrolled = at.row_bytes <= ladder::kMostVectorsInShortRow * at.vector_bytes;
-  return footprint <= (unrolled ? caches().l1 / 5 * 4 : caches().l1) &&
+  return footprint <= (unrolled ? platform::caches().l1 / 5 * 4 : platform::caches().l1) &&
          at.calls > 4 + at.row_bytes / 4;
 }
 
@@ -42,14 +43,14 @@ bool aligning_pays(const Situation& at) { return !at.aligned && at.cached && at.
 
 bool fits_in_memory(std::size_t bytes) {
   constexpr std::size_t kNotWorthAsking = 16 << 20;
-  return bytes < kNotWorthAsking || bytes < free_memory() / 4 * 3;
+  return bytes < kNotWorthAsking || bytes < platform::free_memory() / 4 * 3;
 }
 
 template <class T>
 Choice<T> kernel_by_name(const ladder::Backend& backend, const ladder::Problem<T>& problem,
                          std::string_view name) {
   const ladder::Kernel kernel = kernel_named(backend, name);
-  return {kernel, prepare(kernel, problem), kernel.all_cores ? usable_cores() : 1};
+  return {kernel, prepare(kernel, problem), kernel.all_cores ? platform::usable_cores() : 1};
 }
 
 template <class T>
@@ -85,7 +86,7 @@ int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool repacke
   constexpr std::size_t kBytesForOneThread = 128 << 10;
   const std::size_t activation_as_bytes = repacked ? 40 : 128;
   const std::size_t worth = rows * (row_bytes + activation_as_bytes) / kBytesForOneThread;
-  return worth < 2 ? 1 : static_cast<int>(std::min<std::size_t>(worth, usable_cores()));
+  return worth < 2 ? 1 : static_cast<int>(std::min<std::size_t>(worth, platform::usable_cores()));
 }
 
 template <class T>

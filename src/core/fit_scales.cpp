@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/machine.hpp"
 #include "core/team.hpp"
+#include "platform/machine.hpp"
 
 namespace gradus::core {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 template <class T>
 int threads_for_a_pass(const Samples<T>& samples) {
   constexpr std::size_t kValuesWorthThreads = 1 << 16;
-  return samples.rows() * samples.columns() < kValuesWorthThreads ? 1 : usable_cores();
+  return samples.rows() * samples.columns() < kValuesWorthThreads ? 1 : platform::usable_cores();
 }
 
 // Of each column's distances from its first value, which cancel far less than the values would.

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "core/machine.hpp"
 #include "data/input.hpp"
 #include "data/splitter.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -46,7 +46,7 @@ void parse_blocks(Input& input, std::size_t block_bytes, std::size_t line, Whole
     Part part;
     std::future<std::size_t> lines;  // Last, so that its thread ends before the rest is freed.
   };
-  std::vector<Slot> slots(std::min(core::usable_cores(), kMostThreads) + 2);
+  std::vector<Slot> slots(std::min(platform::usable_cores(), kMostThreads) + 2);
   std::size_t started = 0;
   for (std::size_t taken = 0;; ++taken) {
     while (started < taken + slots.size()) {

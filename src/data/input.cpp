@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "core/machine.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -61,7 +61,7 @@ Input::Content Input::take_all() {
     constexpr std::size_t kBytesBetweenChecks = 256 << 20;
     content.append(part);
     if (content.values().size() % kBytesBetweenChecks == 0 &&
-        core::free_memory() < kBytesBetweenChecks) {
+        platform::free_memory() < kBytesBetweenChecks) {
       fail("{} does not fit in memory; give it as a file, which is mapped", name_);
     }
   }

@@ -8,11 +8,11 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/machine.hpp"
 #include "core/team.hpp"
 #include "data/cells.hpp"
 #include "data/formats.hpp"
 #include "data/npy_header.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -173,7 +173,7 @@ class NpyReader {
     const StoredArray<T> stored(header_, file_.pages.data());
     const bool is_integer = header_.type[0] != 'f';
     std::atomic<bool> finite = true;
-    const int threads = file_.size < kBytesWorthThreads ? 1 : core::usable_cores();
+    const int threads = file_.size < kBytesWorthThreads ? 1 : platform::usable_cores();
     core::run_team(threads, [&](core::Member member) {
       const std::size_t end = member.end_of(table_.rows);
       for (std::size_t row = member.first_of(table_.rows); row < end; ++row) {

@@ -2,7 +2,7 @@
 
 #include <sys/mman.h>
 
-#include "core/machine.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -19,7 +19,7 @@ void require_room(std::string_view source, std::size_t rows, std::size_t columns
                   std::size_t value_bytes, std::size_t rows_held) {
   const double bytes = static_cast<double>(rows) * static_cast<double>(columns * value_bytes);
   if (bytes < kHugePage) return;  // Asking would take longer than reading.
-  const auto room = static_cast<double>(core::free_memory());
+  const auto room = static_cast<double>(platform::free_memory());
   if (bytes <= room) return;
   fail("{}: {} rows of {} columns do not fit in memory ({:.3g} GB more needed, {:.3g} GB free); {}",
        source, rows_held + rows, columns, bytes / kBytesInGigabyte, room / kBytesInGigabyte,

@@ -8,9 +8,9 @@
 
 #include <gradus/perceptron.hpp>
 
-#include "core/machine.hpp"
 #include "core/team.hpp"
 #include "data/matching.hpp"
+#include "platform/machine.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -46,7 +46,7 @@ void write_lines(std::span<const double> outputs, const std::optional<Classes>& 
   struct alignas(128) Part {
     std::string text;
   };
-  std::vector<Part> parts(outputs.size() > kRowsInPart ? core::usable_cores() : 1);
+  std::vector<Part> parts(outputs.size() > kRowsInPart ? platform::usable_cores() : 1);
   while (!outputs.empty()) {
     const auto batch = outputs.first(std::min(outputs.size(), parts.size() * kRowsInPart));
     outputs = outputs.subspan(batch.size());

@@ -7,8 +7,8 @@
 #include <sstream>
 #include <tuple>
 
-#include "track/median.hpp"
-#include "track/results.hpp"
+#include "track/harness/google_benchmark_json.hpp"
+#include "track/stats/averages.hpp"
 
 namespace gradus::report {
 namespace {

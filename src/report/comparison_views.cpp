@@ -4,11 +4,12 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <vector>
 
+#include "report/comparison_summary.hpp"
 #include "report/text.hpp"
 #include "support/json.hpp"
-#include "track/evidence.hpp"
 
 namespace gradus::report {
 namespace {
@@ -19,6 +20,7 @@ using track::Verdict;
 
 // GitHub refuses a comment of more than 65,536 characters.
 constexpr std::size_t kMarkdownBytes = 60'000;
+constexpr std::size_t kUnfoldedRows = 10;
 
 using Figures = std::array<std::string, 5>;
 
@@ -62,8 +64,9 @@ std::string method_text(const Comparison& comparison) {
                                  comparison.clock == track::Clock::real ? "wall-clock" : "CPU");
   if (comparison.shard.count > 1) text += ", shard " + to_string(comparison.shard);
   if (!comparison.paired) return text + "; unpaired files cannot show the machine's drift.";
-  return text + fmt::format("; {:g}% confidence for the whole suite; {:.1f} s.",
-                            100 * (1 - track::kSuiteErrorRate), comparison.seconds);
+  return text + fmt::format("; {:g}% intervals; at most {:g}% risk of any false change; {:.1f} s.",
+                            100 * (1 - 2 * track::kIntervalErrorRate), 100 * track::kSuiteErrorRate,
+                            comparison.seconds);
 }
 
 std::string in_colour(const std::string& text, Verdict verdict) {
@@ -77,11 +80,15 @@ std::string markdown_header(const Comparison& comparison) {
                      fmt::join(figure_titles(comparison), " | "));
 }
 
+bool blocks(const Comparison& comparison, const ComparedBenchmark& benchmark) {
+  return comparison.is_finding(benchmark) || benchmark.undecided;
+}
+
 std::string markdown_row(const Comparison& comparison, const ComparedBenchmark& benchmark) {
   return fmt::format(
-      "| {0} | {1}{2}{1}{3} | {4} |\n", markdown_code(benchmark.name),
-      comparison.fails_on(benchmark.verdict) ? "**" : "", to_string(benchmark.verdict),
-      benchmark.note.empty() ? "" : fmt::format(" {}", markdown_code(benchmark.note)),
+      "| {0} | {1}{2}{1}{3} | {4} |\n", markdown_excerpt(benchmark.name),
+      blocks(comparison, benchmark) ? "**" : "", to_string(benchmark.verdict),
+      benchmark.note.empty() ? "" : fmt::format(" {}", markdown_excerpt(benchmark.note)),
       fmt::join(figures_of(benchmark), " | "));
 }
 
@@ -90,17 +97,22 @@ std::string estimate_text(const track::Estimate& estimate) {
   return format_change(estimate.ratio) + in_brackets(interval_text(estimate));
 }
 
+// The element that says how a test case went.
+std::string_view junit_kind(const Comparison& comparison, const ComparedBenchmark& benchmark) {
+  if (comparison.is_finding(benchmark)) return "failure";
+  if (benchmark.undecided) return "error";
+  return benchmark.verdict < Verdict::faster ? "skipped" : "system-out";
+}
+
 std::string junit_case(const Comparison& comparison, const ComparedBenchmark& benchmark) {
   std::string message(to_string(benchmark.verdict));
   if (benchmark.estimate) message += ": " + estimate_text(*benchmark.estimate);
   if (!benchmark.note.empty()) message += ": " + benchmark.note;
-  std::string body = fmt::format("<system-out>{}</system-out>", xml_text(message));
-  if (comparison.fails_on(benchmark.verdict)) {
-    body = fmt::format(R"(<failure type="{0}" message="{1}">{1}</failure>)",
-                       to_string(benchmark.verdict), xml_text(message));
-  } else if (benchmark.verdict < Verdict::faster) {
-    body = fmt::format(R"(<skipped message="{}"/>)", xml_text(message));
-  }
+  const std::string_view kind = junit_kind(comparison, benchmark);
+  std::string body = fmt::format(R"(<{0} type="{1}" message="{2}">{2}</{0}>)", kind,
+                                 to_string(benchmark.verdict), xml_text(message));
+  if (kind == "skipped") body = fmt::format(R"(<skipped message="{}"/>)", xml_text(message));
+  if (kind == "system-out") body = fmt::format("<{0}>{1}</{0}>", kind, xml_text(message));
   return fmt::format("    <testcase classname=\"gradus.compare\" name=\"{}\">{}</testcase>\n",
                      xml_text(benchmark.name), body);
 }
@@ -132,80 +144,82 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
     }
   }
   // Names come last, where a long one pushes nothing out of line.
-  std::string text = fmt::format("{:{}}{}  benchmark\n", "verdict", verdict_width, lines[0]);
+  const Summary summary = summarise(comparison, printable);
+  std::string text = fmt::format("{}\n{}\n\n{:{}}{}  benchmark\n", summary.outcome, summary.figures,
+                                 "verdict", verdict_width, lines[0]);
   for (std::size_t row = 1; row < rows.size(); ++row) {
     const ComparedBenchmark& benchmark = comparison.benchmarks[row - 1];
     const std::string verdict = fmt::format("{:{}}", to_string(benchmark.verdict), verdict_width);
     text += fmt::format("{}{}  {}{}\n", colour ? in_colour(verdict, benchmark.verdict) : verdict,
                         lines[row], printable(benchmark.name), in_brackets(benchmark.note));
   }
-  return text + fmt::format("\n{}. {}\n", verdict_counts(comparison), method_text(comparison));
+  // A long table has scrolled the outcome out of sight.
+  return text + fmt::format("\n{}: {}. {}\n", summary.word, verdict_counts(comparison),
+                            method_text(comparison));
 }
 
+// The library sorts the keys, so the opening ones are written apart.
 std::string comparison_json(const Comparison& comparison) {
-  return valid_utf8(to_json_text(to_json(comparison)));
+  Json::Value json = to_json(comparison);
+  std::string opening = "{";
+  for (const char* key : {"outcome", "geometric_mean", "worst_possible"}) {
+    opening += fmt::format("\n  \"{}\" : {}", key, to_json_text(json[key]));
+    opening.back() = ',';
+    json.removeMember(key);
+  }
+  return opening + valid_utf8(to_json_text(json)).substr(1);
 }
 
 std::string comparison_markdown(const Comparison& comparison) {
-  std::string notable;
-  std::string unchanged;
-  std::size_t left_out = 0;
+  const Summary summary = summarise(comparison, markdown_excerpt);
+  std::string text = fmt::format("### {}\n\n{}\n", summary.outcome, summary.figures);
+  for (const std::string& notice : comparison.notices)
+    text += fmt::format("\n{}\n", markdown_excerpt(notice));
+  if (!summary.advice.empty()) text += fmt::format("\n{}\n", summary.advice);
+
+  std::string unfolded;
+  std::string folded;
+  std::size_t shown = 0;
+  std::size_t unfolded_rows = 0;
   for (const ComparedBenchmark& benchmark : comparison.benchmarks) {
-    const Verdict verdict = benchmark.verdict;
-    const bool dispensable = verdict == Verdict::same || verdict == Verdict::inconclusive;
-    if (dispensable && notable.size() + unchanged.size() > kMarkdownBytes) {
-      ++left_out;
-    } else {
-      (verdict == Verdict::same ? unchanged : notable) += markdown_row(comparison, benchmark);
-    }
+    const std::string row = markdown_row(comparison, benchmark);
+    if (text.size() + unfolded.size() + folded.size() + row.size() > kMarkdownBytes) break;
+    const bool in_sight = blocks(comparison, benchmark) && ++unfolded_rows <= kUnfoldedRows;
+    (in_sight ? unfolded : folded) += row;
+    ++shown;
   }
-  std::string text =
-      fmt::format("### Benchmarks: {}\n\n{} against {}. {}\n", verdict_counts(comparison),
-                  markdown_code(comparison.new_side.label),
-                  markdown_code(comparison.old_side.label), method_text(comparison));
-  if (const std::string advice = comparison_advice(comparison); !advice.empty()) {
-    text += fmt::format("\n{}\n", advice);
+  if (!unfolded.empty()) text += fmt::format("\n{}{}", markdown_header(comparison), unfolded);
+  text += fmt::format("\n<details><summary>{}</summary>\n\n{} against {}. {}\n",
+                      verdict_counts(comparison), markdown_excerpt(comparison.new_side.label),
+                      markdown_excerpt(comparison.old_side.label), method_text(comparison));
+  if (!folded.empty()) text += fmt::format("\n{}{}", markdown_header(comparison), folded);
+  if (shown < comparison.benchmarks.size()) {
+    text += fmt::format("\n{} more are in the JSON.\n", comparison.benchmarks.size() - shown);
   }
-  if (!notable.empty()) text += fmt::format("\n{}{}", markdown_header(comparison), notable);
-  if (!unchanged.empty()) {
-    text += fmt::format("\n<details><summary>{} same</summary>\n\n{}{}\n</details>\n",
-                        comparison.count(Verdict::same), markdown_header(comparison), unchanged);
-  }
-  if (left_out > 0) {
-    text += fmt::format("\n{} more that are the same or inconclusive are in the JSON.\n", left_out);
-  }
-  return text;
+  return text + "\n</details>\n";
 }
 
 std::string comparison_junit(const Comparison& comparison) {
   std::string cases;
-  std::size_t failures = 0;
-  std::size_t skipped = 0;
+  std::map<std::string_view, std::size_t> counts;
   for (const ComparedBenchmark& benchmark : comparison.benchmarks) {
     cases += junit_case(comparison, benchmark);
-    if (comparison.fails_on(benchmark.verdict)) {
-      ++failures;
-    } else if (benchmark.verdict < Verdict::faster) {
-      ++skipped;
-    }
+    ++counts[junit_kind(comparison, benchmark)];
   }
+  const Summary summary = summarise(comparison, printable);
   return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
-  <testsuite name="gradus compare" tests="{}" failures="{}" errors="0" skipped="{}" time="{:.3f}">
+  <testsuite name="gradus compare" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">
+    <properties>
+      <property name="outcome" value="{}"/>
+      <property name="figures" value="{}"/>
+    </properties>
 {}  </testsuite>
 </testsuites>
 )",
-                     comparison.benchmarks.size(), failures, skipped, comparison.seconds, cases);
-}
-
-std::string comparison_advice(const Comparison& comparison) {
-  if (comparison.interrupted) return "Interrupted: this is what was known by then.";
-  if (!comparison.budget_needed) return "";
-  const std::size_t decided = comparison.count(Verdict::slower) + comparison.count(Verdict::same) +
-                              comparison.count(Verdict::faster);
-  return fmt::format("The budget was too small to decide {}. About {:.0f} s would: --budget {:.0f}",
-                     decided == 0 ? "anything" : "everything", *comparison.budget_needed,
-                     *comparison.budget_needed);
+                     comparison.benchmarks.size(), counts["failure"], counts["error"],
+                     counts["skipped"], comparison.seconds, xml_text(summary.outcome),
+                     xml_text(summary.figures), cases);
 }
 
 std::string bisection_text(const track::Bisection& bisection) {

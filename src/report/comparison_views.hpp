@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "track/bisect.hpp"
-#include "track/comparison.hpp"
+#include "track/gate/bisect.hpp"
+#include "track/results/comparison.hpp"
 
 namespace gradus::report {
 
@@ -14,11 +14,9 @@ std::string comparison_json(const track::Comparison& comparison);
 // For a pull request or a job summary.
 std::string comparison_markdown(const track::Comparison& comparison);
 
-// A test case a benchmark, which fails exactly when that benchmark fails the gate.
+// A test case a benchmark, which is a failure if that benchmark fails the gate, and an error if it
+// leaves the gate undecided.
 std::string comparison_junit(const track::Comparison& comparison);
-
-// Why some benchmarks were left undecided, and what to do. Empty if none was.
-std::string comparison_advice(const track::Comparison& comparison);
 
 std::string bisection_text(const track::Bisection& bisection);
 

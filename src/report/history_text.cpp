@@ -6,8 +6,8 @@
 #include <set>
 
 #include "report/text.hpp"
-#include "track/ancestry.hpp"
-#include "track/comparison.hpp"
+#include "track/results/comparison.hpp"
+#include "track/vcs/ancestry.hpp"
 
 namespace gradus::report {
 namespace {

@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <string>
 
-#include "track/history.hpp"
+#include "track/history/history.hpp"
 
 namespace gradus::report {
 

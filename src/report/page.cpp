@@ -6,12 +6,14 @@
 #include <iterator>
 
 #include "report/bench_run.hpp"
+#include "report/comparison_summary.hpp"
 #include "report/page_template.hpp"
 #include "report/text.hpp"
 #include "support/error.hpp"
 #include "support/json.hpp"
-#include "track/comparison.hpp"
-#include "track/median.hpp"
+#include "track/harness/google_benchmark_json.hpp"
+#include "track/results/comparison.hpp"
+#include "track/stats/averages.hpp"
 
 namespace gradus::report {
 namespace {
@@ -150,6 +152,10 @@ void Page::add_results(const Json::Value& results, std::string_view source) {
     track::sort_worst_first(comparison.benchmarks);
     comparison.context = context_facts(comparison.context);
     data_["comparison"] = track::to_json(comparison);
+    const Summary summary = summarise(comparison, printable);
+    data_["comparison"]["headline"] = summary.outcome;
+    data_["comparison"]["figures"] = summary.figures;
+    data_["comparison"]["advice"] = summary.advice;
     return;
   }
   const track::Results parsed = track::parse_results(results, source);

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "track/history.hpp"
+#include "track/history/history.hpp"
 
 // The HTML report. C++ gathers the data, and the scripts in page/ lay it out.
 namespace gradus::report {

@@ -57,6 +57,13 @@ std::string markdown_code(std::string_view text) {
   return fmt::format("{0}{1}{2}{1}{0}", fence, most_backticks > 0 || code.empty() ? " " : "", code);
 }
 
+std::string markdown_excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 300;  // Escapes and fences can make it four times as long.
+  if (text.size() <= kLongest) return markdown_code(text);
+  return markdown_code(valid_utf8(text.substr(0, kLongest / 2)) + "..." +
+                       valid_utf8(text.substr(text.size() - kLongest / 2)));
+}
+
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {

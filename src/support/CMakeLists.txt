@@ -1,1 +1,2 @@
-gradus_add_module(support SOURCES files.cpp json.cpp shard.cpp LINK fmt::fmt JsonCpp::JsonCpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+gradus_add_module(support SOURCES ${sources} LINK fmt::fmt JsonCpp::JsonCpp)

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
@@ -21,9 +22,8 @@ struct FileCloser {
 };
 using File = std::unique_ptr<std::FILE, FileCloser>;
 
-bool write_all(const File& file, std::string_view content) {
-  return file && std::fwrite(content.data(), 1, content.size(), file.get()) == content.size() &&
-         std::fflush(file.get()) == 0;
+bool write_to(const File& file, std::string_view content) {
+  return file && write_all(fileno(file.get()), content);
 }
 
 [[noreturn]] void fail_to(std::string_view verb, const fs::path& path, int cause) {
@@ -47,18 +47,46 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
   return content;
 }
 
+bool write_all(int descriptor, std::string_view content) {
+  while (!content.empty()) {
+    const ssize_t count = write(descriptor, content.data(), content.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) content.remove_prefix(count);
+  }
+  return true;
+}
+
+fs::path link_target(const fs::path& path) {
+  fs::path target = fs::weakly_canonical(fs::absolute(path));
+  for (int links = 0; links < kMostLinks && fs::is_symlink(target); ++links) {  // It dangles.
+    target = fs::weakly_canonical(target.parent_path() / fs::read_symlink(target));
+  }
+  return target;
+}
+
+bool is_within(const fs::path& path, const fs::path& folder) {
+  return std::ranges::mismatch(folder, path).in1 == folder.end();
+}
+
+std::string first_bytes(const fs::path& path, std::size_t count) {
+  std::string start(count, '\0');
+  const File file(fs::is_regular_file(path) ? std::fopen(path.c_str(), "rbe") : nullptr);
+  start.resize(file ? std::fread(start.data(), 1, count, file.get()) : 0);
+  return start;
+}
+
 void write_atomically(const fs::path& path, std::string_view content) {
   const fs::file_status old = fs::status(path);
   if (fs::exists(old) && !fs::is_regular_file(old)) {
-    if (!write_all(File(std::fopen(path.c_str(), "we")), content)) fail_to("write", path, errno);
+    if (!write_to(File(std::fopen(path.c_str(), "we")), content)) fail_to("write", path, errno);
     return;
   }
-  const fs::path target = fs::weakly_canonical(path);
+  const fs::path target = link_target(path);
   const fs::path draft =
       target.parent_path() / fmt::format(".gradus-{}-{:x}.tmp", getpid(), std::random_device()());
   const File file(std::fopen(draft.c_str(), "wxe"));
   if (file && fs::exists(old)) fs::permissions(draft, old.permissions());
-  if (!write_all(file, content) || fsync(fileno(file.get())) != 0 ||
+  if (!write_to(file, content) || fsync(fileno(file.get())) != 0 ||
       std::rename(draft.c_str(), target.c_str()) != 0) {
     const int cause = errno;
     std::remove(draft.c_str());

@@ -13,7 +13,6 @@ namespace gradus {
 namespace {
 
 constexpr int kMaxJsonDepth = 64;
-constexpr std::size_t kMaxJsonBytes = std::size_t{256} << 20;
 
 }  // namespace
 

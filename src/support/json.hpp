@@ -9,6 +9,8 @@
 
 namespace gradus {
 
+inline constexpr std::size_t kMaxJsonBytes = std::size_t{256} << 20;
+
 // Reads bare NaN and Infinity too, as Google Benchmark writes them. Errors name `source`.
 Json::Value parse_json(std::string_view text, std::string_view source);
 

@@ -1,2 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-gradus_add_module(track SOURCES ${sources} LINK gradus_support)
+function(gradus_add_track_module folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  gradus_add_module(${folder} SOURCES ${sources} LINK ${ARGN})
+endfunction()
+
+gradus_add_track_module(stats)
+gradus_add_track_module(results gradus_stats gradus_support)
+gradus_add_track_module(harness gradus_results)
+gradus_add_track_module(vcs gradus_results)
+gradus_add_track_module(gate gradus_harness gradus_vcs gradus_platform)
+gradus_add_track_module(history gradus_harness gradus_vcs)

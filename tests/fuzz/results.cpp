@@ -1,7 +1,7 @@
 // Fuzzes the readers of Google Benchmark's results and of stored comparisons. They may refuse,
 // but only with a message that names the file, and they must not let a bad time through.
 
-#include "track/results.hpp"
+#include "track/results/results.hpp"
 
 #include <cmath>
 #include <cstdint>
@@ -9,7 +9,7 @@
 #include <stdexcept>
 
 #include "support/json.hpp"
-#include "track/comparison.hpp"
+#include "track/results/comparison.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace gradus::track;

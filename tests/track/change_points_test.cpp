@@ -1,4 +1,4 @@
-#include "track/change_points.hpp"
+#include "track/stats/change_points.hpp"
 
 #include <gmock/gmock.h>
 
@@ -10,7 +10,7 @@
 #include "helpers/public_data.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
-#include "track/git.hpp"
+#include "track/vcs/git.hpp"
 
 namespace gradus::track {
 namespace {

@@ -1,4 +1,4 @@
-#include "track/evidence.hpp"
+#include "track/stats/evidence.hpp"
 
 #include <gtest/gtest.h>
 

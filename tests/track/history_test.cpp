@@ -1,4 +1,4 @@
-#include "track/history.hpp"
+#include "track/history/history.hpp"
 
 #include <gmock/gmock.h>
 
@@ -7,8 +7,8 @@
 #include "helpers/git_shell.hpp"
 #include "helpers/public_data.hpp"
 #include "helpers/results.hpp"
-#include "track/comparison.hpp"
-#include "track/recording.hpp"
+#include "track/history/recording.hpp"
+#include "track/results/comparison.hpp"
 
 namespace gradus::track {
 namespace {

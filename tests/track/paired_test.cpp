@@ -1,4 +1,4 @@
-#include "track/paired.hpp"
+#include "track/gate/paired.hpp"
 
 #include <gtest/gtest.h>
 

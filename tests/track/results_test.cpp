@@ -1,9 +1,9 @@
-#include "track/results.hpp"
+#include "track/results/results.hpp"
 
 #include <gmock/gmock.h>
 
 #include "support/json.hpp"
-#include "track/comparison.hpp"
+#include "track/results/comparison.hpp"
 
 namespace gradus::track {
 namespace {

@@ -1,4 +1,4 @@
-#include "track/selection.hpp"
+#include "track/results/selection.hpp"
 
 #include <gmock/gmock.h>
 #include <rapidcheck.h>

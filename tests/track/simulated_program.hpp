@@ -6,7 +6,7 @@
 #include <random>
 #include <string>
 
-#include "track/paired.hpp"
+#include "track/gate/paired.hpp"
 
 namespace gradus::track {
 

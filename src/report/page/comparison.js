@@ -50,6 +50,8 @@ function comparisonSection(comparison) {
   const scale = el('div.spread', el('span', `← ${percent(Math.exp(-reach))}`),
                    el('span', `${percent(Math.exp(reach))} →`));
   return el('section',
+      el(`h2.outcome.${comparison.outcome}`, comparison.headline),
+      [comparison.figures, ...comparison.notices, comparison.advice].map(text => text && el('p', text)),
       el('p.lead', summary.filter(Boolean).join(' · ')),
       el('div.badges', [...counts].map(([verdict, count]) => el(`span.badge.${verdict}`, `${count} ${verdict}`))),
       el('h2', 'Change in time'),

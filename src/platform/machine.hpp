@@ -1,0 +1,28 @@
+// What this process may use of the machine.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace gradus::platform {
+
+// Data caches, in bytes. The first two are one core's; the last is shared.
+struct Caches {
+  std::size_t l1, l2, last;
+};
+
+const Caches& caches();
+
+// The numbers of the cores in the affinity mask that this process started with.
+std::vector<int> allowed_cores();
+
+// The least of the affinity mask, OMP_NUM_THREADS and the container's CPU quota.
+int usable_cores();
+
+// These read Linux's files below `root`, and count every enclosing control group.
+std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
+std::size_t free_memory(const std::filesystem::path& root = "/");
+
+}  // namespace gradus::platform

@@ -1,0 +1,223 @@
+#include "track/gate/schedule.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gradus::track {
+namespace {
+
+// Benchmarks share a process only if it would otherwise spend most of its time on starting.
+constexpr double kMostInOneProcess = 16;
+
+// Without --timeout, a hang is this many times what a process is expected to take.
+constexpr double kHangFactor = 20;
+constexpr double kShortestTimeout = 10;
+
+// For the advice on a budget.
+constexpr double kUnknownDeviation = 0.03;
+constexpr double kSafetyFactor = 2;
+
+double weight_of(Need need) {
+  if (need >= Need::tolerance) return 100;
+  return need == Need::likely_slower ? 25 : need == Need::verdict ? 5 : 1;
+}
+
+bool is_exclusive(const Step& step) { return step.placement != Placement::together; }
+
+bool can_share(const Step& one, const Step& other) {
+  return one.stage == other.stage && one.stage != Stage::probe &&
+         one.placement == other.placement && one.window == other.window &&
+         one.new_side_only == other.new_side_only &&
+         one.layout.has_value() == other.layout.has_value();
+}
+
+}  // namespace
+
+Schedule::Schedule(std::vector<PairedBenchmark>& benchmarks, PairRunner& runner, Budget budget,
+                   const Conditions& conditions, std::optional<double> timeout)
+    : benchmarks_(benchmarks),
+      runner_(runner),
+      budget_(budget),
+      conditions_(conditions),
+      timeout_(timeout),
+      start_up_(std::max(conditions.idle[kOld].seconds, conditions.idle[kNew].seconds)),
+      accounts_(benchmarks.size()),
+      cores_(runner.cores()) {}
+
+void Schedule::run(const std::function<void(const Pair&, const Progress&)>& on_pair) {
+  while (true) {
+    while (start_next()) continue;
+    if (std::ranges::none_of(cores_, &std::optional<Job>::has_value)) return;
+    const Pair pair = finish_one();
+    on_pair(pair, progress());
+  }
+}
+
+// Those that could use a pair now, with the strongest claim first.
+std::vector<std::size_t> Schedule::queue() const {
+  std::vector<std::tuple<bool, double, std::size_t>> claims;
+  for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
+    const Need need = benchmarks_[i].need();
+    const Account& account = accounts_[i];
+    if (need == Need::nothing) continue;
+    const bool first = need == Need::first_pairs;
+    const Stage stage = benchmarks_[i].stage();
+    // One pair often ends any other stage, and first pairs that are under way will do.
+    const bool wants_many = stage == Stage::sampling || stage == Stage::layouts;
+    const bool served = first && benchmarks_[i].samples().pairs() + account.running >= kFirstPairs;
+    if (account.running > 0 && (!wants_many || served)) continue;
+    claims.emplace_back(
+        !first, first ? static_cast<double>(account.started) : account.seconds / weight_of(need),
+        i);
+  }
+  std::ranges::sort(claims);
+  std::vector<std::size_t> order(claims.size());
+  std::ranges::transform(claims, order.begin(), [](const auto& one) { return std::get<2>(one); });
+  return order;
+}
+
+Schedule::Job Schedule::job_led_by(std::size_t leader,
+                                   const std::vector<std::size_t>& queue) const {
+  const PairedBenchmark& benchmark = benchmarks_[leader];
+  const Step step = benchmark.next_step();
+  const double loops = 2 * std::max({step.window, kShortWindow, benchmark.timed_loop()});
+  const double overhead = start_up_ + benchmark.pace().first_cost();
+  const auto room = static_cast<std::size_t>(
+      benchmark.needs_own_process() ? 1 : std::min(overhead / (2 * loops), kMostInOneProcess));
+  Job job{{leader}, {step}};
+  for (auto other = queue.begin(); other != queue.end() && job.members.size() < room; ++other) {
+    const PairedBenchmark& companion = benchmarks_[*other];
+    if (*other == leader || companion.needs_own_process() || companion.need() != benchmark.need() ||
+        !can_share(step, companion.next_step())) {
+      continue;
+    }
+    job.members.push_back(*other);
+    job.steps.push_back(companion.next_step());
+  }
+  // The one layout must be new to them all.
+  const auto layout = std::ranges::max(job.steps, {}, &Step::layout).layout;
+  for (Step& own : job.steps) own.layout = layout;
+  job.end = runner_.seconds() + 2 * process_seconds(job);
+  return job;
+}
+
+double Schedule::process_seconds(const Job& job) const {
+  double seconds = start_up_;
+  for (const std::size_t i : job.members)
+    seconds += benchmarks_[i].pace().cost_of(job.steps[0].window);
+  return seconds;
+}
+
+bool Schedule::start_next() {
+  double all_end = 0;
+  for (const std::optional<Job>& job : cores_) {
+    if (job && is_exclusive(job->steps[0])) return false;
+    if (job) all_end = std::max(all_end, job->end);
+  }
+  const auto free_core = std::ranges::find(cores_, false, &std::optional<Job>::has_value);
+  if (free_core == cores_.end()) return false;
+
+  const bool failed = std::ranges::any_of(benchmarks_, &PairedBenchmark::fails_the_gate);
+  // The first pair runs whatever the budget, to learn what budget is needed.
+  const bool first = std::ranges::none_of(accounts_, &Account::started);
+  const double now = runner_.seconds();
+  const std::vector<std::size_t> order = queue();
+  bool draining = false;  // For a pair that needs all cores. Only short ones may slip in first.
+  for (const std::size_t leader : order) {
+    const double deadline = budget_.deadline(benchmarks_[leader].need(), failed);
+    if (now > deadline && !first) continue;
+    Job job = job_led_by(leader, order);
+    if (job.end > deadline && !first) continue;
+    const bool must_wait = is_exclusive(job.steps[0]) && all_end > 0;
+    draining = draining || must_wait;
+    if (must_wait || (draining && job.end - (job.end - now) / 4 > all_end)) continue;
+    if (const auto layout = job.steps[0].layout; layout && !runner_.provide_layout(*layout)) {
+      for (const std::size_t member : job.members) benchmarks_[member].give_up_layouts();
+    } else {
+      start(free_core - cores_.begin(), std::move(job));
+    }
+    return true;
+  }
+  return false;
+}
+
+void Schedule::start(std::size_t core, Job job) {
+  const Step& step = job.steps[0];
+  const auto members = static_cast<double>(job.members.size());
+  const double seconds = process_seconds(job);
+  PairRequest request{.placement = step.placement,
+                      .window = step.window,
+                      .layout = step.layout,
+                      .new_side_only = step.new_side_only};
+  if (timeout_) {
+    request.timeout = *timeout_ * members * (is_exclusive(step) ? 1 : 2);
+  } else {
+    const double least = step.stage == Stage::pilot ? kFirstTimeout * members : kShortestTimeout;
+    request.timeout = std::max(least, kHangFactor * seconds);
+  }
+  for (std::size_t place = 0; place < job.members.size(); ++place) {
+    PairedBenchmark& benchmark = benchmarks_[job.members[place]];
+    request.names.push_back(benchmark.entrant().registered_name);
+    benchmark.start(job.steps[place]);
+    Account& account = accounts_[job.members[place]];
+    account.seconds +=
+        2 * seconds / members * static_cast<double>(is_exclusive(step) ? cores_.size() : 1);
+    ++account.started;
+    ++account.running;
+  }
+  runner_.start(core, request);
+  cores_[core] = std::move(job);
+}
+
+Pair Schedule::finish_one() {
+  auto [core, pair] = runner_.wait();
+  const Job job = std::exchange(cores_.at(core), std::nullopt).value();
+  for (const ProcessRun& run : pair) budget_.refund(run.ending.timed_out ? run.ending.seconds : 0);
+  for (std::size_t place = 0; place < job.members.size(); ++place) {
+    --accounts_[job.members[place]].running;
+    benchmarks_[job.members[place]].take(job.steps[place], pair, job.members.size());
+  }
+  return std::move(pair);
+}
+
+Progress Schedule::progress() const {
+  const std::size_t decided = std::ranges::count_if(
+      benchmarks_, [](const PairedBenchmark& one) { return one.need() <= Need::spare_time; });
+  return {runner_.seconds(), budget_.planned(), decided, benchmarks_.size()};
+}
+
+// Wherever its true ratio lies, a benchmark is at least half way from the tolerance or from the
+// threshold, and either decides the outcome.
+double Schedule::budget_needed(bool strict) const {
+  const double threshold = std::log(conditions_.criteria.threshold);
+  const double tolerance = std::log(conditions_.tolerance);
+  double longest_pair = 0;
+  for (const PairedBenchmark& benchmark : benchmarks_) {
+    longest_pair = std::max(longest_pair, 2 * (start_up_ + benchmark.pace().cost_of(kShortWindow)));
+  }
+  double more = 0;
+  double least = 0;
+  for (const PairedBenchmark& benchmark : benchmarks_) {
+    if (benchmark.need() < (strict ? Need::verdict : Need::tolerance)) continue;
+    const Trial& samples = benchmark.samples();
+    const double change = std::abs(std::log(samples.estimate.ratio));
+    const double gap = std::abs(change - threshold);
+    const double radius = strict ? gap : std::max(gap / 2, (tolerance - threshold) / 2);
+    const double deviation =
+        samples.pairs() < kFirstPairs ? kUnknownDeviation : samples.times.deviation();
+    const std::size_t pairs =
+        pairs_needed(deviation, std::max(radius, threshold / 4), conditions_.criteria);
+    const Pace& pace = benchmark.pace();
+    const auto pair_of = [&](double window) {
+      return pace.known() ? 2 * (start_up_ + pace.cost_of(pace.window_for(window))) : longest_pair;
+    };
+    // As though each pair needed the whole machine, with one more of long loops.
+    more += static_cast<double>(pairs) * pair_of(samples.window);
+    if (change > threshold) more += pair_of(kLongestWindow);
+    if (!pace.known()) least = budget_.longest_default();  // It could cost anything.
+  }
+  const double spent = std::max(runner_.seconds(), budget_.planned());
+  return std::ceil(std::max(least, kSafetyFactor * (spent + more)));
+}
+
+}  // namespace gradus::track

@@ -1,0 +1,77 @@
+#include "track/gate/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gradus::track {
+namespace {
+
+// Processes often fall into a fast and a slow group, so a few pairs can agree by luck alone. A
+// change must therefore hold even if one more pair were off by this much.
+constexpr double kFearedDeviation = 0.05;
+
+// What another trial has shown of the noise counts as this many pairs.
+constexpr double kWeightOfKnownNoise = 4;
+
+// Two means are close within the threshold, this share of the change, or this many standard errors.
+constexpr double kCloseShare = 0.1;
+constexpr double kCloseErrors = 2.5;
+
+// Each benchmark can be wrongly called slower or faster.
+double change_error_rate(const Criteria& criteria) {
+  return kSuiteErrorRate / (2 * static_cast<double>(criteria.suite_size));
+}
+
+bool is_close(const Trial& check, const Trial& checked, const Criteria& criteria) {
+  const double change = std::log(checked.estimate.ratio);
+  const double error = checked.times.deviation() / std::sqrt(static_cast<double>(check.pairs()));
+  return std::abs(std::log(check.estimate.ratio) - change) <=
+         std::max({std::log(criteria.threshold), kCloseShare * std::abs(change),
+                   kCloseErrors * error, 1e-9});
+}
+
+}  // namespace
+
+void Trial::update(const Criteria& criteria, double known_deviation) {
+  const double known = kWeightOfKnownNoise * known_deviation * known_deviation;
+  estimate = times.estimate(kIntervalErrorRate, known);
+  if (pairs() < kFirstPairs) estimate = {estimate.ratio};
+  verdict = criteria.judge(estimate);
+  looks_slower = verdict == Verdict::slower;
+  if (!is_change(verdict)) return;
+  // Only the end that proves a change needs the error rate of the whole suite. That there is no
+  // change in the other direction is already shown.
+  const Estimate wide =
+      times.estimate(change_error_rate(criteria), known + kFearedDeviation * kFearedDeviation);
+  if (looks_slower) {
+    estimate.low = std::max(wide.low, 1.0);
+  } else {
+    estimate.high = std::min(wide.high, 1.0);
+  }
+  if (criteria.judge(estimate) != verdict) verdict = Verdict::inconclusive;
+}
+
+bool supports(const Trial& check, const Trial& checked, const Criteria& criteria) {
+  if (check.pairs() == 0) return false;
+  if (!is_change(checked.verdict)) return is_close(check, checked, criteria);
+  return criteria.judge_ratio(check.estimate.ratio) == checked.verdict;
+}
+
+bool agrees(const Trial& check, const Trial& checked, const Criteria& criteria) {
+  return supports(check, checked, criteria) && is_close(check, checked, criteria);
+}
+
+std::size_t pairs_needed(double deviation, double radius, const Criteria& criteria) {
+  constexpr std::size_t kMostPairs = 1'000'000;
+  std::size_t pairs = kFirstPairs;
+  const auto scatter = [&] {
+    return static_cast<double>(pairs) * deviation * deviation + kFearedDeviation * kFearedDeviation;
+  };
+  while (pairs < kMostPairs &&
+         confidence_radius(pairs, scatter(), change_error_rate(criteria)) > radius) {
+    pairs += pairs / 4;
+  }
+  return pairs;
+}
+
+}  // namespace gradus::track

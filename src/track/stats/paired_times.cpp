@@ -1,0 +1,48 @@
+#include "track/stats/paired_times.hpp"
+
+#include <cmath>
+
+namespace gradus::track {
+namespace {
+
+// The test bets on effects of about 1 / sqrt(this) deviations. Betting on large ones decides a
+// clear case in four pairs, and costs a tenth of the width after a hundred.
+constexpr double kPriorPrecision = 0.02;
+
+}  // namespace
+
+// The likelihood ratio of the t statistic, averaged over a normal prior on the effect's size, is a
+// martingale while the mean is as supposed (Lai, 1976). So it ever reaches 1 / a with a chance of
+// at most a (Ville's inequality). The interval holds the means for which it has not.
+double confidence_radius(std::size_t samples, double scatter, double error_rate) {
+  const auto n = static_cast<double>(samples);
+  const double weight = n + kPriorPrecision;
+  const double proof = (1 / error_rate + 1) / 2;  // Half of the prior bets on each end.
+  const double root = std::pow(kPriorPrecision / weight / (proof * proof), 1 / n);
+  const double room = root * weight - kPriorPrecision;
+  if (samples < 2 || room <= 0) return HUGE_VAL;
+  return std::sqrt((1 - root) * weight * scatter / (n * room));
+}
+
+void PairedTimes::add(double old_time, double new_time) {
+  times_.emplace_back(std::max(old_time, kNoTime), std::max(new_time, kNoTime));
+  old_sum_ += times_.back().first;
+  new_sum_ += times_.back().second;
+  // To first order, these differences average to the error in the ratio's logarithm.
+  scatter_ = 0;
+  for (const auto& [before, after] : times_) {
+    const double difference = after / new_ns() - before / old_ns();
+    scatter_ += difference * difference;
+  }
+}
+
+double PairedTimes::deviation() const {
+  return std::sqrt(scatter_ / std::max(1.0, static_cast<double>(pairs()) - 1));
+}
+
+Estimate PairedTimes::estimate(double error_rate, double extra_scatter) const {
+  const double factor = std::exp(confidence_radius(pairs(), scatter_ + extra_scatter, error_rate));
+  return {ratio(), ratio() / factor, std::min(ratio() * factor, kUnbounded)};
+}
+
+}  // namespace gradus::track
