@@ -18,8 +18,10 @@ inputs:
     description: Only the benchmarks whose names contain this text, or match it as a regular expression.
   threshold:
     description: The smallest slowdown, in percent, that fails a pull request. 2 if not given.
+  tolerance:
+    description: To pass, every benchmark must be shown to be under this, in percent. 10 if not given.
   budget:
-    description: Seconds of measuring. 60 if not given.
+    description: The most seconds of measuring. If not given, it follows from the suite.
   strict:
     description: If true, an inconclusive or a removed benchmark fails a pull request too.
   shard:
@@ -63,6 +65,7 @@ runs:
         GRADUS_ARGUMENTS: ${{ inputs.arguments }}
         GRADUS_FILTER: ${{ inputs.filter }}
         GRADUS_THRESHOLD: ${{ inputs.threshold }}
+        GRADUS_TOLERANCE: ${{ inputs.tolerance }}
         GRADUS_BUDGET: ${{ inputs.budget }}
         GRADUS_STRICT: ${{ inputs.strict }}
         GRADUS_SHARD: ${{ inputs.shard }}

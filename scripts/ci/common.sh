@@ -27,7 +27,7 @@ fetch_whole_past() {
 }
 
 # compare_head_with ROLE REVISION [OPTION...]: writes comparison.json and summary.md to $out, and
-# sets `finding` to 1 if a benchmark is slower or failed.
+# sets `outcome` to the exit status of the comparison.
 compare_head_with() {
   local role=$1 old=$2 arguments
   shift 2
@@ -35,11 +35,12 @@ compare_head_with() {
   [[ ${GRADUS_BUILD:-} && ${GRADUS_PROGRAM:-} ]] || die "set GRADUS_BUILD and GRADUS_PROGRAM"
   read -rd '' -a arguments <<<"${GRADUS_ARGUMENTS:-}" || true
   mkdir -p -- "$out"
-  finding=0
+  outcome=0
   "$gradus" compare "$old" HEAD "--build=$GRADUS_BUILD" "--program=$GRADUS_PROGRAM" \
     ${GRADUS_FILTER:+"--filter=$GRADUS_FILTER"} ${GRADUS_SHARD:+"--shard=$GRADUS_SHARD"} \
     ${GRADUS_THRESHOLD:+"--threshold=$GRADUS_THRESHOLD"} ${GRADUS_BUDGET:+"--budget=$GRADUS_BUDGET"} \
+    ${GRADUS_TOLERANCE:+"--tolerance=$GRADUS_TOLERANCE"} \
     "--json-out=$out/comparison.json" "--markdown-out=$out/summary.md" "$@" \
-    -- "${arguments[@]}" || finding=$?
-  ((finding <= 1)) || die "could not compare HEAD ($(git rev-parse --short HEAD)) with ${old:0:12}, $role"
+    -- "${arguments[@]}" || outcome=$?
+  [[ -s $out/comparison.json ]] || die "could not compare HEAD ($(git rev-parse --short HEAD)) with ${old:0:12}, $role"
 }

@@ -28,6 +28,8 @@ struct CompareView {
 struct CompareFlags : PairedFlags {
   std::string shard = "1/1";
   bool ignore_hardware = false;
+  std::string pairs_file;
+  std::string pair_lines;
   std::array<CompareView, 3> views = {
       {{"--json", "JSON", report::comparison_json},
        {"--markdown", "Markdown for a pull request", report::comparison_markdown},
@@ -82,7 +84,7 @@ track::Comparison compare_sides(CompareFlags& flags, bool threshold_given) {
 // Before the minutes of measuring, not after them.
 void check_outputs(const CompareFlags& flags) {
   int printed = 0;
-  std::vector<NamedPath> outputs;
+  std::vector<NamedPath> outputs = {{"--pairs-out", flags.pairs_file}};
   for (const CompareView& view : flags.views) {
     if (view.printed && ++printed > 1) {
       fail("only one view can be printed: write this one to a file with {}-out", view.flag);
@@ -92,6 +94,13 @@ void check_outputs(const CompareFlags& flags) {
   std::vector<NamedPath> inputs = {{"the old side", flags.first}, {"the new side", flags.second}};
   if (!flags.recipe.command.empty()) inputs.clear();  // They are revisions.
   prepare_outputs(outputs, inputs);
+}
+
+void log_pairs(CompareFlags& flags) {
+  flags.options.on_pair = [&flags, show_progress = flags.options.on_pair](const auto& event) {
+    show_progress(event);
+    flags.pair_lines += report::pair_lines(event);
+  };
 }
 
 void show_comparison(const CompareFlags& flags, const track::Comparison& comparison) {
@@ -107,6 +116,7 @@ void show_comparison(const CompareFlags& flags, const track::Comparison& compari
   for (const CompareView& view : flags.views) {
     if (!view.file.empty()) write_output(view.file, view.render(comparison));
   }
+  if (!flags.pairs_file.empty()) write_output(flags.pairs_file, flags.pair_lines);
   for (const std::string& notice : comparison.notices) announce(notice);
   // Exit status 2 comes with its cause on standard error, whichever view was printed.
   const report::Summary summary = report::summarise(comparison, report::printable);
@@ -134,6 +144,8 @@ void add_compare(CLI::App& app, ExitStatus& status) {
     command->add_option(fmt::format("{}-out", view.flag), view.file, "Write that to a file")
         ->type_name("FILE");
   }
+  command->add_option("--pairs-out", flags->pairs_file, "Write the times of every pair to a file")
+      ->type_name("FILE");
   command->footer(R"(Examples:
   gradus compare old/bench new/bench --filter sort
   gradus compare main --build 'cmake -B out && cmake --build out' --program out/bench
@@ -146,6 +158,7 @@ failed, 2 if that could not be decided or the job could not be done.)");
     flags->finish();
     flags->options.shard = parse_shard(flags->shard);
     check_outputs(*flags);
+    if (!flags->pairs_file.empty()) log_pairs(*flags);
     const track::Comparison comparison = compare_sides(*flags, command->count("--threshold") > 0);
     show_comparison(*flags, comparison);
     if (comparison.outcome() == track::Outcome::failed) status = kFinding;

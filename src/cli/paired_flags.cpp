@@ -15,7 +15,8 @@ namespace {
 // A terminal gets one line that is rewritten; a log gets a new line now and then.
 class ProgressLine {
  public:
-  void operator()(const track::Progress& progress) {
+  void operator()(const track::PairEvent& event) {
+    const track::Progress& progress = event.progress;
     if (std::abs(progress.seconds - shown_at_) < (on_terminal_ ? 0.25 : 5)) return;
     shown_at_ = progress.seconds;
     clear_progress();
@@ -77,7 +78,7 @@ void PairedFlags::finish() {
   if (second.starts_with('-')) {
     arguments.insert(arguments.begin(), std::exchange(second, ""));
   }
-  options.on_progress = ProgressLine();
+  options.on_pair = ProgressLine();
 }
 
 track::Builder PairedFlags::builder() const {

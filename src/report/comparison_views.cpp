@@ -10,6 +10,7 @@
 #include "report/comparison_summary.hpp"
 #include "report/text.hpp"
 #include "support/json.hpp"
+#include "track/stats/averages.hpp"
 
 namespace gradus::report {
 namespace {
@@ -220,6 +221,28 @@ std::string comparison_junit(const Comparison& comparison) {
                      comparison.benchmarks.size(), counts["failure"], counts["error"],
                      counts["skipped"], comparison.seconds, xml_text(summary.outcome),
                      xml_text(summary.figures), cases);
+}
+
+std::string pair_lines(const track::PairEvent& event) {
+  std::string lines;
+  for (const track::Measurement& after : event.pair[track::kNew].results.benchmarks) {
+    const track::Measurement* before = event.pair[track::kOld].results.find(after.name);
+    if (before == nullptr) continue;
+    Json::Value json;
+    json["name"] = after.name;
+    json["stage"] = std::string(to_string(event.step.stage));
+    json["method"] = std::string(to_string(event.step.placement));
+    json["window"] = event.step.window;
+    json["start"] = event.start;
+    json["end"] = event.progress.seconds;
+    for (const auto& [side, row] : {std::pair{"old", before}, {"new", &after}}) {
+      if (!row->real_ns.empty()) json[side]["real_ns"] = track::mean(row->real_ns);
+      if (!row->cpu_ns.empty()) json[side]["cpu_ns"] = track::mean(row->cpu_ns);
+      json[side]["iterations"] = row->iterations;
+    }
+    lines += to_json_text(json, JsonLayout::one_line);
+  }
+  return valid_utf8(lines);
 }
 
 std::string bisection_text(const track::Bisection& bisection) {

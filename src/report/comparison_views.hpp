@@ -18,6 +18,9 @@ std::string comparison_markdown(const track::Comparison& comparison);
 // leaves the gate undecided.
 std::string comparison_junit(const track::Comparison& comparison);
 
+// A line of JSON for each benchmark that both processes timed.
+std::string pair_lines(const track::PairEvent& event);
+
 std::string bisection_text(const track::Bisection& bisection);
 
 }  // namespace gradus::report

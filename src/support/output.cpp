@@ -35,7 +35,9 @@ bool is_stream(const fs::path& path) {
 bool is_same_file(const fs::path& one, const fs::path& other) {
   std::error_code error;
   if (other.empty()) return false;
-  if (fs::exists(one, error)) return fs::is_regular_file(one) && fs::equivalent(one, other, error);
+  if (fs::exists(one, error) || fs::exists(other, error)) {
+    return fs::is_regular_file(one) && fs::equivalent(one, other, error);
+  }
   return link_target(one) == link_target(other);
 }
 

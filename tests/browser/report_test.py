@@ -116,6 +116,7 @@ class ReportTest(unittest.TestCase):
         (self.folder / "ratios.json").write_text(json.dumps({"benchmarks": rows}))
         self.open_report("ratios.json")
 
+        self.assertEqual(self.shown(".outcome"), ["Failed: 1 slower, of 3 benchmarks."])
         self.assertEqual(self.shown(".ratios td:first-child"), [MARKUP, "fresh", "calm"])
         self.assertIn("+10.0% (+8.0% to +13.0%)", self.shown("tr.slower td"))
         band, interval, dot = self.value(

@@ -97,6 +97,15 @@ TEST_F(CiScripts, InputsReachTheProgramAsTextAndABrokenBuildIsNoFinding) {
   EXPECT_EQ(job("refs/heads/slow", "GRADUS_BUILD=false").status, 2);
 }
 
+TEST_F(CiScripts, AnUndecidedRunFailsAPullRequestButIsStillShownAndRecorded) {
+  push_speed(101, "close");
+  EXPECT_EQ(job("refs/heads/close", "GRADUS_TOLERANCE=0.5").status, 2);
+  EXPECT_THAT(scratch.read("summary"), HasSubstr("Undecided"));
+  EXPECT_THAT(report(), HasSubstr("Undecided"));
+  EXPECT_EQ(job("refs/heads/main", "GRADUS_BUDGET=0.001").status, 0);
+  EXPECT_EQ(history_on_hub()["runs"], 1);
+}
+
 TEST_F(CiScripts, MainIsRecordedAgainstTheFirstCommitAndItsStepIsFound) {
   std::vector<std::string> commits;
   for (const int speed : {100, 100, 100, 120, 120, 120}) {

@@ -30,7 +30,7 @@ class CompareFiles : public ::testing::Test {
 
 TEST_F(CompareFiles, TheThresholdIsWideUnlessGiven) {
   const std::string before = results(row("a", 100) + "," + row("b", 100));
-  const std::string after = results(row("a", 200) + "," + row("b", 110));
+  const std::string after = results(row("a", 200) + "," + row("b", 108));
   EXPECT_EQ(verdicts_of(compare(before, after)), (Verdicts{{"a", "slower"}, {"b", "same"}}));
   EXPECT_EQ(verdicts_of(compare(before, after, {"--json", "--threshold", "5"}))["b"], "slower");
   EXPECT_EQ(verdicts_of(compare(before, after, {"--json", "--cpu-time"}))["a"], "same");
@@ -54,11 +54,46 @@ TEST_F(CompareFiles, SkippedRowsAreListed) {
             (Verdicts{{"a", "removed"}, {"b", "added"}, {"c", "inconclusive"}}));
 }
 
-TEST_F(CompareFiles, ALibraryUpgradeDoesNotSlowThreadedBenchmarks) {
-  const std::string threads = R"("threads": 4,)";
-  const std::string before = results(row("a", 25, threads));
-  const std::string after = results(row("a", 100, threads), R"("library_version": "v1.9.1")");
-  EXPECT_EQ(verdicts_of(compare(before, after))["a"], "same");
+TEST_F(CompareFiles, ALargeChangeMayPassButIsNotTheSame) {
+  const Outcome outcome = compare(results(row("a", 100)), results(row("a", 145)));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(verdicts_of(outcome)["a"], "inconclusive");
+  EXPECT_EQ(compare(results(row("a", 100)), results(row("a", 145)), {"--tolerance=20"}).status, 2);
+}
+
+TEST_F(CompareFiles, ATimeThatIsNoNumberFails) {
+  for (const std::string time : {"NaN", "Infinity", "-1", "null"}) {
+    const std::string bad = results(R"({"name": "a", "real_time": )" + time + "}");
+    EXPECT_EQ(verdicts_of(compare(results(row("a", 1)), bad))["a"], "failed") << time;
+  }
+}
+
+TEST_F(CompareFiles, ALibraryUpgradeDoesNotSlowThreadedBenchmarksAndSaysSo) {
+  const auto rows = [](double time) {
+    return fmt::format(R"({{"name": "a/process_time", "threads": 4, "real_time": {0}, "cpu_time": {0}}},
+                          {{"name": "b", "threads": 4, "real_time": {0}, "cpu_time": 100}})", time);
+  };
+  for (const char* upgraded : {R"("library_version": "v1.9.1")",
+                               R"("library_version": "v7.0", "aslr_enabled": true)"}) {
+    for (const char* clock : {"--json", "--cpu-time"}) {
+      const Outcome outcome = compare(results(rows(25)), results(rows(100), upgraded), {"--json", clock});
+      EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"a/process_time", "same"}, {"b", "same"}}));
+      EXPECT_THAT(outcome.out, HasSubstr("multiplied by its 4 threads"));
+    }
+  }
+}
+
+TEST_F(CompareFiles, AProjectsOwnTagIsNotTakenForTheLibrarysVersion) {
+  const std::string before =
+      results(row("a", 10, R"("threads": 8,)"), R"("library_version": "v1.8.0-12-g0a1b2c3d")");
+  const Outcome outcome =
+      compare(before, results(row("a", 40, R"("threads": 8,)"), R"("library_version": "v2.0.0")"));
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("taken as written"));
+  const Outcome recorded = run_program(
+      "gradus", {"record", scratch / "old.json", "--history", scratch / "perf", "--commit=c"});
+  EXPECT_THAT(recorded.err, HasSubstr("taken as written"));
+  EXPECT_THAT(run_program("gradus", {"history", "--history", scratch / "perf", "--csv"}).out, HasSubstr(",10,ns"));
 }
 
 TEST_F(CompareFiles, BadInputNamesTheFileAndTheCause) {
@@ -76,7 +111,7 @@ TEST_F(CompareFiles, BadInputNamesTheFileAndTheCause) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("new.json"), HasSubstr(cause)));
   }
-  for (const char* flag : {"--threshold=-1", "--threshold=nan", "--budget=0", "--shard=3/2"}) {
+  for (const char* flag : {"--threshold=-1", "--threshold=nan", "--budget=0", "--tolerance=0", "--shard=3/2"}) {
     EXPECT_EQ(compare(good, good, {flag}).status, 2) << flag;
   }
   EXPECT_EQ(compare(good, good, {"--json-out", scratch / "old.json"}).status, 2);

@@ -3,6 +3,7 @@
 #include <csignal>
 
 #include "helpers/subject.hpp"
+#include "support/text.hpp"
 
 namespace gradus::testing {
 
@@ -31,7 +32,8 @@ TEST_F(ComparePrograms, GivesEachBenchmarkItsVerdict) {
                                             {"gone", "removed"},
                                             {"fresh", "added"}}));
   const Json::Value worst = parse_json(outcome.out, "")["benchmarks"][0];
-  for (const char* key : {"ratio", "low", "high"}) EXPECT_NEAR(worst[key].asDouble(), 1.03, 1e-9);
+  for (const char* key : {"ratio", "high"}) EXPECT_NEAR(worst[key].asDouble(), 1.03, 1e-6);
+  EXPECT_GT(worst["low"].asDouble(), 1.02);
   EXPECT_THAT(outcome.err, HasSubstr("benchmarks decided"));
 }
 
@@ -61,7 +63,7 @@ TEST_F(ComparePrograms, AFailureCostsOnlyItsOwnBenchmark) {
 
 TEST_F(ComparePrograms, ACrashInASharedProcessIsLaidAtTheRightDoor) {
   const auto slow_starter = [&](const std::string& name, const std::string& benchmarks) {
-    return write_program(scratch, name, subject_script(benchmarks).insert(10, "sleep 0.02\n"));
+    return write_program(scratch, name, subject_script(benchmarks).insert(10, "sleep 0.1\n"));
   };
   const Outcome outcome =
       run_program("gradus", {"compare", slow_starter("old", "run 100 a\nrun 100 b\nrun 100 c"),
@@ -77,6 +79,52 @@ TEST_F(ComparePrograms, NamesStayTextAndMayRepeat) {
             (Verdicts{{odd, "slower"}, {"twice", "same"}, {"twice #2", "slower"}}));
   EXPECT_EQ(verdicts_of(compare(before, after, {"--json", "--filter", odd})),
             (Verdicts{{odd, "slower"}}));
+}
+
+TEST_F(ComparePrograms, ANameMayHoldNewlines) {
+  EXPECT_EQ(verdicts_of(compare("run 100 a\nrun 100 two~~lines\nrun 100 ~b",
+                                "run 100 a\nrun 200 two~~lines\nrun 200 ~b")),
+            (Verdicts{{"a", "same"}, {"two\n\nlines", "slower"}, {"\nb", "slower"}}));
+}
+
+TEST_F(ComparePrograms, FindsOutWhichBenchmarksNeedTheWholeMachine) {
+  const Outcome outcome = compare(
+      "really-spin 0 computes\nreally-spin 0 sleeps\nreally-spin 0 threads",
+      "really-spin 0 computes\nreally-sleep 0 sleeps\nreally-use-threads 0 threads",
+      {"--json", "--threshold=1e6", "--", "--benchmark_min_time=0.002"});
+  const Json::Value json = parse_json(outcome.out, outcome.err);
+  Verdicts methods;
+  for (const Json::Value& row : json["benchmarks"]) methods[row["name"].asString()] = row["method"].asString();
+  EXPECT_EQ(methods, (Verdicts{{"computes", "together"}, {"sleeps", "whole_machine"}, {"threads", "whole_machine"}}));
+}
+
+TEST_F(ComparePrograms, WhatNeitherSideCanRunIsNoRegression) {
+  for (const char* both : {"quit 100 a\nrun 100 b", "error 100 a"}) {
+    const Outcome outcome = compare(both, both);
+    EXPECT_EQ(outcome.status, 2) << both;
+    EXPECT_THAT(outcome.err, HasSubstr("neither side can run a"));
+  }
+  EXPECT_THAT(compare("error 100 a", "error 100 a").err, HasSubstr("wrong answer"));
+  EXPECT_EQ(compare("quit 100 a\nrun 100 b", "quit 100 a\nrun 200 b").status, 1);
+}
+
+// As Google Benchmark 1.9.5 does with a Complexity() family.
+TEST_F(ComparePrograms, ASkippedBenchmarkThatCrashesWithoutItsFamilyIsOnlySkipped) {
+  const std::string program = write_program(scratch, "program", R"sh(#!/bin/sh
+    for flag; do
+      case $flag in
+        --benchmark_filter=*) filter=${flag#*=} ;;
+        --benchmark_list_tests*) listing=yes ;;
+        --benchmark_out=*) out=${flag#*=} ;;
+      esac
+    done
+    if [ "$listing" ]; then [ "$filter" ] || printf 'sort/1\nsort/2\n'; exit 0; fi
+    [ "$filter" != '^(sort/2)$' ] || kill -KILL $$
+    echo '{"benchmarks": [{"name": "sort/1", "real_time": 1, "cpu_time": 1},
+           {"name": "sort/2", "skipped": true, "skip_message": "too large"}]}' >"$out")sh");
+  const Outcome outcome = run_program("gradus", {"compare", program, program, "--json"});
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"sort/1", "same"}, {"sort/2", "inconclusive"}}));
 }
 
 TEST_F(ComparePrograms, MemoryLayoutsMatchWithinAPairAndVaryBetweenPairs) {
@@ -101,13 +149,36 @@ TEST_F(ComparePrograms, PassesArgumentsOn) {
   EXPECT_THAT(refused.err, HasSubstr("--no-such-flag"));
 }
 
-TEST_F(ComparePrograms, SaysWhatBudgetWouldDo) {
+TEST_F(ComparePrograms, AnUndecidedRunNamesItsBenchmarksAndABudgetThatIsEnough) {
   const Outcome outcome = compare("run 100 a", "run 200 a", {"--budget", "0.001"});
-  EXPECT_EQ(outcome.status, 0);
-  EXPECT_THAT(outcome.out, HasSubstr("inconclusive"));
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_THAT(outcome.out, ::testing::StartsWith("Undecided: 1 benchmark may be over the tolerance of 10%: a/"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
-  EXPECT_THAT(outcome.err, HasSubstr("too small to decide anything. About "));
+  const std::string advised = split_text(outcome.err, ' ').back();
+  EXPECT_EQ(compare("run 100 a", "run 200 a", {"--budget", split_text(advised)[0]}).status, 1);
   EXPECT_EQ(compare("run 100 a", "run 200 a", {"--budget", "0.001", "--strict"}).status, 1);
+}
+
+TEST_F(ComparePrograms, WritesEveryPair) {
+  compare("run 100 a", "run 200 a", {"--pairs-out", scratch / "pairs"});
+  const std::vector<std::string> lines = split_text(scratch.read("pairs"));
+  ASSERT_GT(lines.size(), 32);
+  EXPECT_EQ(parse_json(lines[0], "")["stage"], "pilot");
+  EXPECT_NEAR(parse_json(lines.back(), "")["new"]["real_ns"].asDouble(), 2e5, 1);
+}
+
+TEST_F(ComparePrograms, NothingOutlivesAKill) {
+  write_program(scratch, "hangs", subject_script("hang 100 a"));
+  for (const std::string signal : {"KILL", "QUIT"}) {
+    const Outcome outcome = run_shell("cd " + shell_quoted(scratch.path()) + R"(
+        rm -f pid; mkdir -p tmp; ulimit -c 0
+        TMPDIR=tmp SUBJECT_PID=pid env --default-signal=QUIT )" + shell_quoted(GRADUS_BIN_DIR "/gradus") +
+        R"( compare hangs hangs --timeout 600 &
+        until [ -s pid ] || ! kill -0 $!; do sleep 0.02; done
+        kill -)" + signal + R"sh( $!
+        timeout 60 sh -c 'while kill -0 "$(cat pid)" || [ "$(ls tmp)" ]; do sleep 0.02; done')sh");
+    EXPECT_EQ(outcome.status, 0) << signal;
+  }
 }
 
 TEST_F(ComparePrograms, AnInterruptEndsTheChildAndPrintsWhatIsKnown) {

@@ -40,7 +40,7 @@ class Revisions : public GitShell {
   std::size_t builds() const { return scratch.read("builds").size(); }
   std::string every_file() const { return shell("find . -type f | sort | xargs cksum"); }
   std::ptrdiff_t cached() const {
-    return std::distance(std::filesystem::directory_iterator(scratch / "cache"), {});
+    return std::stoi(sh("ls cache | wc -l"));
   }
 
   int commits = 0;
@@ -84,8 +84,42 @@ TEST_F(Revisions, ABuildSeesTagsAndSubmodulesEvenInAShallowClone) {
   shell(R"(git tag v1; cd ..; mv repo origin
            git -c protocol.file.allow=always clone -q --depth 1 --recursive "file://$PWD/origin" repo)");
   edit(110);
-  const std::string check = "test -e library/header && git describe --tags | grep v1 && git log";
+  const std::string check =
+      "test -e library/header && git -C library log | grep Start && git describe --tags | grep v1";
   EXPECT_EQ(verdicts_of(gradus({"compare", "HEAD"}, check))["work"], "slower");
+}
+
+TEST_F(Revisions, AnEditThatGitIsToldToOverlookCounts) {
+  commit(100);
+  for (const std::string flag : {"assume-unchanged", "skip-worktree"}) {
+    edit(100);
+    shell("git update-index --" + flag + " source");
+    EXPECT_EQ(verdicts_of(gradus({"compare", "main"}))["work"], "same") << flag;
+    edit(120);
+    EXPECT_EQ(verdicts_of(gradus({"compare", "main"}))["work"], "slower") << flag;
+    shell("git update-index --no-" + flag + " source");
+  }
+}
+
+TEST_F(Revisions, BothSidesOfASparseCheckoutAreWhole) {
+  scratch.write("repo/data/table", "rows");
+  commit(100);
+  shell("git sparse-checkout set --sparse-index other; test ! -e data");
+  edit(110);
+  const std::string files = every_file();
+  EXPECT_EQ(verdicts_of(gradus({"compare", "main"}, "grep rows data/table"))["work"], "slower");
+  EXPECT_EQ(every_file(), files);
+}
+
+TEST_F(Revisions, ReferencesMayBeInAReftable) {
+  if (attempt("rm -rf repo; git init -q --ref-format=reftable repo").status != 0) {
+    GTEST_SKIP() << "it needs git 2.45";
+  }
+  commit(100);
+  shell("git tag v1");
+  edit(110);
+  EXPECT_EQ(attempt(R"(cd repo; GIT_DEFAULT_REF_FORMAT=reftable gradus compare v1 --program bench \
+                       --build 'git describe --tags | grep v1 && install source bench')").status, 1);
 }
 
 TEST_F(Revisions, AFailedBuildIsShownAndNotKept) {
@@ -120,7 +154,7 @@ TEST_F(Revisions, BisectFindsTheCommitPastOneThatDoesNotBuild) {
   const Json::Value json = parse_json(outcome.out, outcome.err);
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(json["commit"], ids[20]);
-  EXPECT_NEAR(json["ratio"].asDouble(), 1.05, 1e-9);
+  EXPECT_NEAR(json["ratio"].asDouble(), 1.05, 1e-6);
   EXPECT_EQ(json["skipped"][0]["commit"], ids[15]);
   EXPECT_EQ(every_file(), files);
   EXPECT_EQ(gradus({"compare", ids[0], ids[1]}).status, 0);

@@ -10,7 +10,7 @@
 #include "helpers/public_data.hpp"
 #include "support/files.hpp"
 #include "support/json.hpp"
-#include "track/vcs/git.hpp"
+#include "support/text.hpp"
 
 namespace gradus::track {
 namespace {

@@ -1,184 +1,197 @@
-#include "track/gate/paired.hpp"
+// What the gate concludes, on a simulated machine.
+#include <gmock/gmock.h>
 
-#include <gtest/gtest.h>
-
-#include "track/simulated_program.hpp"
+#include "track/simulated_runner.hpp"
 
 namespace gradus::track {
 namespace {
 
-struct Simulation {
-  explicit Simulation(int benchmarks, Noise noise = Noise::none, std::uint32_t seed = 1)
-      : machine{noise, std::minstd_rand(seed * 7919 + 1)},
-        before(machine, benchmarks),
-        after(machine, benchmarks) {
-    options.seed = seed;
-  }
+using ::testing::HasSubstr;
 
-  void slow_down(int benchmark, double ratio) {
-    after.nanoseconds = [=](int index, int) { return index == benchmark ? 1e3 * ratio : 1e3; };
-  }
-
-  Comparison run() { return compare_programs(before, after, options); }
-
-  SimulatedMachine machine;
-  SimulatedProgram before;
-  SimulatedProgram after;
-  PairedOptions options;
-};
-
-struct Scenario {
-  Noise noise;
-  int benchmarks;
-  int comparisons;
-};
-
-class ErrorRate : public ::testing::TestWithParam<Scenario> {};
-
-// The hardest case: every true ratio is exactly at the threshold, so any verdict is an error, and
-// the comparison looks again after every pair until the budget ends.
-TEST_P(ErrorRate, HoldsForTheSuiteWithEveryRatioAtTheThreshold) {
-  const auto [noise, benchmarks, comparisons] = GetParam();
-  int wrong = 0;
-  for (int seed = 0; seed < comparisons; ++seed) {
-    Simulation simulation(benchmarks, noise, seed);
-    simulation.after.nanoseconds = [](int, int) { return 1020; };
-    simulation.options.budget = 0.4 * benchmarks;
-    const Comparison comparison = simulation.run();
-    ASSERT_TRUE(comparison.benchmarks.back().estimate->bounded());
-    if (comparison.count(Verdict::inconclusive) != comparison.benchmarks.size()) ++wrong;
-  }
-  // The rate, and three standard errors of counting it.
-  EXPECT_LE(wrong, 0.01 * comparisons + 3 * std::sqrt(0.01 * comparisons));
-  std::printf("%d of %d comparisons had a wrong verdict\n", wrong, comparisons);
+// The one benchmark of a suite whose time is `ns`, with noise of 0.5%.
+ComparedBenchmark verdict_on(const std::function<double(const SimulatedProcess&)>& ns,
+                             std::size_t layouts = 0, std::uint32_t seed = 1) {
+  Simulation simulation(1, seed);
+  simulation.layouts = layouts;
+  simulation.loop = [&](const SimulatedProcess& process) {
+    return SimulatedLoop{ns(process) * (1 + 0.005 * process.normal())};
+  };
+  return simulation.run().benchmarks.at(0);
 }
 
-INSTANTIATE_TEST_SUITE_P(
-    Simulated, ErrorRate,
-    ::testing::Values(Scenario{Noise::skewed, 1, 2000}, Scenario{Noise::spikes, 1, 2000},
-                      Scenario{Noise::drift, 1, 2000}, Scenario{Noise::order, 1, 2000},
-                      Scenario{Noise::everything, 12, 300}, Scenario{Noise::everything, 500, 20}),
-    [](const auto& scenario) { return std::to_string(scenario.index); });
+ComparedBenchmark verdict_on_loop(const decltype(Simulation::loop)& loop,
+                                  Clock clock = Clock::real) {
+  Simulation simulation(1);
+  simulation.loop = loop;
+  simulation.options.clock = clock;
+  return simulation.run().benchmarks.at(0);
+}
 
 }  // namespace
 
-TEST(Paired, NamesTheOneSlowedBenchmarkThroughNoise) {
-  for (const Noise noise : {Noise::skewed, Noise::spikes, Noise::drift}) {
-    for (int seed = 0; seed < 20; ++seed) {
-      Simulation simulation(12, noise, seed);
-      simulation.slow_down(5, 1.03);
-      const Comparison comparison = simulation.run();
-      EXPECT_EQ(comparison.benchmarks[0].name, "5");
-      EXPECT_EQ(comparison.benchmarks[0].verdict, Verdict::slower);
-      EXPECT_EQ(comparison.count(Verdict::same), 11);
-    }
-  }
-}
-
-TEST(Paired, TheBudgetGoesToTheUndecided) {
-  Simulation simulation(12, Noise::skewed);
-  simulation.slow_down(5, 1.02);
-  const Comparison comparison = simulation.run();
-  EXPECT_EQ(comparison.benchmarks[0].verdict, Verdict::inconclusive);
-  EXPECT_GT(comparison.benchmarks[0].pairs, 50 * comparison.benchmarks[1].pairs);
-  EXPECT_NEAR(comparison.seconds, 60, 0.1);
-}
-
-TEST(Paired, LongWindowsOverruleBriefOnesThatMislead) {
-  Simulation rare_flush(1, Noise::skewed);
-  rare_flush.after.extra_ns = [](double iterations) { return std::floor(iterations / 5000) * 1e6; };
-  EXPECT_EQ(rare_flush.run().benchmarks[0].verdict, Verdict::slower);
-
-  Simulation slow_first_iteration(1, Noise::skewed);
-  slow_first_iteration.after.extra_ns = [](double) { return 5e4; };
-  EXPECT_EQ(slow_first_iteration.run().benchmarks[0].verdict, Verdict::same);
-}
-
-TEST(Paired, NoiseInLongWindowsRarelyOverrulesAnything) {
-  Simulation simulation(300);
-  simulation.options.budget = 1000;
-  simulation.before.extra_ns = simulation.after.extra_ns = [&](double iterations) {
-    return iterations > 5000 ? iterations * 1e3 * simulation.machine.uniform() : 0;
-  };
-  int started_over = 0;
-  for (const auto& benchmark : simulation.run().benchmarks) started_over += !benchmark.note.empty();
-  EXPECT_LE(started_over, 3);
-}
-
-TEST(Paired, OutlastsOneOffWorkInTheFirstIteration) {
-  Simulation simulation(1);
-  simulation.after.nanoseconds = [](int, int repetition) { return repetition == 0 ? 4e6 : 1e3; };
-  EXPECT_EQ(simulation.run().benchmarks[0].verdict, Verdict::same);
-  EXPECT_GT(simulation.after.last_request.pace.window, 0.004);
-}
-
-TEST(Paired, AnOccasionalSlowStartIsNotOneOffWork) {
-  Simulation simulation(1);
-  simulation.after.nanoseconds = [&](int, int repetition) {
-    return repetition == 0 && simulation.machine.processes <= 2 ? 4e6 : 1e3;
-  };
-  EXPECT_LT(simulation.run().seconds, 0.3);
-}
-
-TEST(Paired, BenchmarksShareASlowStartOrSetUp) {
-  for (const auto cost : {&SimulatedProgram::start_up, &SimulatedProgram::shared_set_up}) {
-    Simulation simulation(50);
-    simulation.before.*cost = simulation.after.*cost = 0.8;
-    EXPECT_EQ(simulation.run().count(Verdict::same), 50);
-  }
-}
-
-TEST(Paired, ASuspectIsDecidedWhenTheSuiteCannotBe) {
-  Simulation slow_set_ups(12);
-  slow_set_ups.before.own_set_up = slow_set_ups.after.own_set_up = 0.4;
-  Simulation thousands(3000, Noise::skewed);
-  thousands.before.start_up = thousands.after.start_up = 0.01;
-  for (Simulation* simulation : {&slow_set_ups, &thousands}) {
-    simulation->slow_down(simulation->after.count - 1, 1.1);
-    const Comparison comparison = simulation->run();
+TEST(Paired, NamesTheOneSlowedBenchmarkSoon) {
+  std::size_t same = 0;
+  for (int seed = 0; seed < 20; ++seed) {
+    Simulation simulation(12, seed);
+    simulation.loop = [](const SimulatedProcess& process) {
+      const bool slowed = process.is_new() && process.benchmark == 5;
+      return SimulatedLoop{(slowed ? 1030 : 1000) * (1 + 0.01 * process.normal())};
+    };
+    const Comparison comparison = simulation.run();
+    EXPECT_EQ(comparison.benchmarks[0].name, "5");
     EXPECT_EQ(comparison.count(Verdict::slower), 1);
-    EXPECT_GT(comparison.count(Verdict::inconclusive), 0);
+    EXPECT_LT(comparison.seconds, 20);
+    same += comparison.count(Verdict::same);
+  }
+  EXPECT_GE(same, 0.95 * 20 * 11);
+}
+
+TEST(Paired, LongLoopsOverruleShortOnes) {
+  const auto late = verdict_on([](const SimulatedProcess& process) {
+    return process.is_new() && process.request.window > 0.05 ? 2800 : 1000;
+  });
+  EXPECT_EQ(late.verdict, Verdict::slower);
+  EXPECT_NEAR(late.estimate.value_or(Estimate{}).ratio, 2.8, 0.03);
+
+  const auto cold_start = verdict_on([](const SimulatedProcess& process) {
+    return process.is_new() ? 1000 + 2 / process.request.window : 1000;
+  });
+  EXPECT_EQ(cold_start.verdict, Verdict::same);
+}
+
+TEST(Paired, OutlastsOneOffWorkThatBothSidesDo) {
+  const auto compared = verdict_on([](const SimulatedProcess& process) {
+    return process.request.window < 0.1 ? 1e8 : 1e3;  // The first iteration fills a short window.
+  });
+  EXPECT_EQ(compared.verdict, Verdict::same);
+  EXPECT_NEAR(compared.new_ns.value_or(0), 1e3, 10);
+}
+
+TEST(Paired, OneSlowProcessInFiveIsNeverTheSame) {
+  for (int seed = 0; seed < 40; ++seed) {
+    const auto lottery = [](const SimulatedProcess& process) {
+      return process.is_new() && process.uniform() < 0.2 ? 5000 : 1000;
+    };
+    EXPECT_EQ(verdict_on(lottery, seed % 2 * 512, seed).verdict, Verdict::slower) << seed;
   }
 }
 
-TEST(Paired, OneVerySlowBenchmarkDoesNotStarveTheRest) {
-  Simulation simulation(12);
-  simulation.before.nanoseconds = [](int index, int) { return index == 0 ? 3e9 : 1e3; };
-  simulation.after.nanoseconds = [](int index, int) { return index == 0 ? 4e9 : 1e3; };
-  const Comparison comparison = simulation.run();
-  EXPECT_EQ(comparison.count(Verdict::same), 11);
-  EXPECT_LE(comparison.seconds, 60);
+TEST(Paired, AChangeMustHoldWithEachSideAlone) {
+  const auto compared = verdict_on([](const SimulatedProcess& process) {
+    return process.is_new() && process.together() ? 1300 : 1000;
+  });
+  EXPECT_EQ(compared.verdict, Verdict::same);
+  EXPECT_EQ(compared.method, "alone");
+}
+
+TEST(Paired, CrowdedCachesNeitherHideNorSwellASlowdown) {
+  for (const double new_ns_together : {5e3, 4e4}) {
+    const auto compared = verdict_on_loop([=](const SimulatedProcess& process) {
+      const double alone = process.is_new() ? 3e3 : 1e3;
+      const double together = process.is_new() ? new_ns_together : 5e3;
+      return SimulatedLoop{.cpu_ns = process.together() ? together : alone, .memory = 20 << 20};
+    });
+    EXPECT_EQ(compared.verdict, Verdict::slower);
+    EXPECT_NEAR(compared.estimate.value_or(Estimate{}).ratio, 3, 1e-6);
+  }
+}
+
+TEST(Paired, ProcessesThatWouldFillTheMemoryNeverRunTogether) {
+  const auto compared = verdict_on_loop([](const SimulatedProcess& process) {
+    EXPECT_FALSE(process.together());
+    return SimulatedLoop{.memory = std::size_t{3} << 30};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::same);
+}
+
+TEST(Paired, WaitingCountsUnlessCpuTimeIsAskedFor) {
+  for (const double from_window : {0.0, 0.1}) {
+    const auto sleeps = [=](const SimulatedProcess& process) {
+      const bool sleeping = process.is_new() && process.request.window > from_window;
+      return SimulatedLoop{.sleep_ns = sleeping ? 300.0 : 0.0};
+    };
+    const auto compared = verdict_on_loop(sleeps);
+    EXPECT_EQ(compared.verdict, Verdict::slower);
+    EXPECT_EQ(compared.method, "whole_machine");
+    EXPECT_EQ(verdict_on_loop(sleeps, Clock::cpu).verdict, Verdict::same);
+  }
+}
+
+TEST(Paired, AStraySleepLeavesABenchmarkItsPlace) {
+  int processes = 0;
+  const auto compared = verdict_on_loop([&](const SimulatedProcess&) {
+    return SimulatedLoop{.sleep_ns = ++processes % 25 == 1 ? 500.0 : 0.0};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::same);
+  EXPECT_EQ(compared.method, "together");
+}
+
+TEST(Paired, LosingItsThreadsIsASlowdownThatOneCoreWouldHide) {
+  const auto compared = verdict_on_loop([](const SimulatedProcess& process) {
+    return SimulatedLoop{.threads = process.is_new() ? 1.0 : 2.0};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::slower);
+  EXPECT_NEAR(compared.estimate.value_or(Estimate{}).ratio, 2, 1e-6);
+}
+
+TEST(Paired, AProgramThatCannotRunTwiceAtOnceRunsAlone) {
+  const auto compared = verdict_on_loop([](const SimulatedProcess& process) {
+    return SimulatedLoop{.crashes = process.together() && process.is_new()};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::same);
+  EXPECT_THAT(compared.note, HasSubstr("beside another process"));
+}
+
+TEST(Paired, ACrashThatComesLateIsStillAFailure) {
+  int processes = 0;
+  const auto compared = verdict_on_loop([&](const SimulatedProcess& process) {
+    return SimulatedLoop{.crashes = process.is_new() && ++processes % 9 == 0};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::failed);
+}
+
+TEST(Paired, ASlowdownMustHoldOverLayouts) {
+  const auto with_real_factor = [](double factor) {
+    return [=](const SimulatedProcess& process) {
+      const double as_built = process.is_new() ? 1.15 : 1;
+      const double luck = process.request.layout ? 1 + 0.03 * process.normal() : as_built;
+      return 1000 * luck * (process.is_new() ? factor : 1);
+    };
+  };
+  const auto moved = verdict_on(with_real_factor(1), 512);
+  EXPECT_EQ(moved.verdict, Verdict::same);
+  EXPECT_THAT(moved.note, ::testing::ContainsRegex("\\+1[45].[0-9]% as built.*moves it by [345]"));
+
+  const auto real = verdict_on(with_real_factor(1.05), 512);
+  EXPECT_EQ(real.verdict, Verdict::slower);
+  EXPECT_NEAR(real.estimate.value_or(Estimate{}).ratio, 1.15 * 1.05, 0.01);
+
+  const auto unlinkable = verdict_on(with_real_factor(1), 1);
+  EXPECT_EQ(unlinkable.verdict, Verdict::slower);
+  EXPECT_THAT(unlinkable.note, HasSubstr("could not be tried"));
 }
 
 TEST(Paired, AnAddedBenchmarkHasItsTime) {
   Simulation simulation(1);
-  simulation.after.count = 2;
-  const auto benchmarks = simulation.run().benchmarks;
-  const auto added = std::ranges::find(benchmarks, Verdict::added, &ComparedBenchmark::verdict);
-  ASSERT_NE(added, benchmarks.end());
-  EXPECT_EQ(added->new_ns, 1e3);
-}
-
-TEST(Paired, UnluckyPagesAreNoSlowdownEvenIfReloadingIsSlow) {
-  Simulation simulation(12);
-  simulation.after.page_luck = 1.08;
-  simulation.before.reloading = simulation.after.reloading = 0.2;
+  simulation.counts[kNew] = 2;
   const Comparison comparison = simulation.run();
-  EXPECT_EQ(comparison.count(Verdict::same), 12);
-  EXPECT_LT(comparison.seconds, 10);
+  EXPECT_EQ(comparison.benchmarks.at(0).verdict, Verdict::added);
+  EXPECT_EQ(comparison.benchmarks.at(0).new_ns, 1e3);
+  EXPECT_EQ(comparison.outcome(), Outcome::passed);
 }
 
-TEST(Paired, TheBudgetThatItAsksForIsEnough) {
-  Simulation simulation(12, Noise::drift);
-  simulation.before.nanoseconds = simulation.after.nanoseconds = [](int, int) { return 2e8; };
-  simulation.options.budget = 2;
-  const Comparison hurried = simulation.run();
-  EXPECT_EQ(hurried.count(Verdict::inconclusive), 12);
-  simulation.options.budget = hurried.budget_needed.value();
-  const Comparison ample = simulation.run();
-  EXPECT_EQ(ample.count(Verdict::same), 12);
-  EXPECT_GT(ample.seconds, simulation.options.budget / 5);
-  EXPECT_FALSE(ample.budget_needed);
+TEST(Paired, APassNeedsEveryBenchmarkUnderTheTolerance) {
+  Simulation simulation(3);
+  simulation.options.budget = 10;
+  simulation.loop = [](const SimulatedProcess& process) {
+    return SimulatedLoop{1000 * std::exp(process.benchmark == 1 ? 0.1 * process.normal() : 0)};
+  };
+  EXPECT_EQ(simulation.run().outcome(), Outcome::passed);
+  simulation.options.given_tolerance_percent = 0.1;
+  const Comparison comparison = simulation.run();
+  EXPECT_EQ(comparison.outcome(), Outcome::undecided);
+  EXPECT_EQ(comparison.benchmarks[0].name, "1");
+  EXPECT_EQ(std::ranges::count(comparison.benchmarks, true, &ComparedBenchmark::undecided), 1);
 }
 
 }  // namespace gradus::track

@@ -4,6 +4,7 @@
 #include <rapidcheck.h>
 
 #include "support/shard.hpp"
+#include "track/harness/google_benchmark.hpp"
 
 namespace gradus::track {
 

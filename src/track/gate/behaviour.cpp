@@ -7,9 +7,9 @@ namespace {
 
 constexpr double kNegligible = 0.02;  // Of the CPU time.
 
-double other_threads_cpu(const Usage& usage) { return usage.cpu - usage.main_cpu; }
-
-}  // namespace
+// A stray sleep of a process must not cost a benchmark its precise clock.
+constexpr double kMostStrikes = 3;
+constexpr double kStrikeForgiven = 0.1;  // By each pair that only computes.
 
 // Time that the host takes from a virtual machine looks like waiting too, but adds no sleep.
 bool waited(const Ending& process, const Ending& idle) {
@@ -19,16 +19,44 @@ bool waited(const Ending& process, const Ending& idle) {
 }
 
 bool used_threads(const Ending& process, const Ending& idle) {
+  const auto other_threads_cpu = [](const Usage& usage) { return usage.cpu - usage.main_cpu; };
   return other_threads_cpu(process.usage) - other_threads_cpu(idle.usage) >
          kNegligible * process.usage.cpu;
 }
 
+// Whatever else the process did: its set-up may read a disk, or a wrapper script may wait for it.
+// Seeing this needs the whole machine, and a quiet moment.
 bool loop_only_computed(const Measurement& row, const Ending& process, const Ending& idle) {
-  if (row.real_ns.empty() || row.cpu_ns.empty()) return false;
-  if (mean(row.real_ns) > (1 + kNegligible) * mean(row.cpu_ns)) return false;
+  if (row.real_ns.empty() || mean(row.real_ns) > (1 + kNegligible) * mean(row.cpu_ns)) return false;
   const bool ran_in_a_child = process.usage.main_cpu < row.iterations * mean(row.cpu_ns) / 1e9;
   if (!ran_in_a_child) return !used_threads(process, idle);
   return process.usage.cpu <= (1 + kNegligible) * process.seconds;
+}
+
+}  // namespace
+
+BehaviourWatch::Finding BehaviourWatch::note(const Pair& pair,
+                                             const BothSides<const Measurement*>& rows,
+                                             Placement placement, double window,
+                                             const Conditions& conditions) {
+  bool doubtful = false;
+  bool cleared = placement == Placement::whole_machine;
+  for (const SideIndex side : {kOld, kNew}) {
+    const Measurement& row = *rows[side];
+    if (row.threads > 1 || row.cpu_ns.empty()) return Finding::needs_whole_machine;
+    const Ending& process = pair[side].ending;
+    const Ending& idle = conditions.idle[side];
+    if (used_threads(process, idle) || (conditions.clock == Clock::real && waited(process, idle))) {
+      doubtful = true;
+      cleared = cleared && loop_only_computed(row, process, idle);
+    }
+  }
+  if (doubtful && cleared) cleared_window_ = std::max(cleared_window_, window);
+  if (!doubtful || window <= cleared_window_) {
+    strikes_ = std::max(0.0, strikes_ - kStrikeForgiven);
+    return Finding::only_computes;
+  }
+  return ++strikes_ < kMostStrikes ? Finding::doubtful : Finding::needs_whole_machine;
 }
 
 }  // namespace gradus::track

@@ -1,18 +1,23 @@
 #pragma once
 
-#include "track/gate/pair_runner.hpp"
+#include "track/gate/conditions.hpp"
 
-// CPU time on one core stands for a benchmark's time only if it neither waits nor uses other
-// threads. These tell from what the kernel counted, which holds however busy the machine is.
-// `idle` is a process of the same program that started up and timed nothing.
 namespace gradus::track {
 
-bool waited(const Ending& process, const Ending& idle);
+// CPU time on one core stands for a benchmark's time only if it neither waits nor uses other
+// threads. This watches for both in what the kernel counts, which holds however busy the machine
+// is.
+class BehaviourWatch {
+ public:
+  enum class Finding { only_computes, doubtful, needs_whole_machine };
 
-bool used_threads(const Ending& process, const Ending& idle);
+  // `window` is the one that was wanted. Rare waits show only in long loops.
+  Finding note(const Pair& pair, const BothSides<const Measurement*>& rows, Placement placement,
+               double window, const Conditions& conditions);
 
-// Whether the timed loop itself did neither, whatever else the process did: its set-up may read a
-// disk, or a wrapper script may wait for it. It needs the whole machine, and a quiet moment.
-bool loop_only_computed(const Measurement& row, const Ending& process, const Ending& idle);
+ private:
+  double strikes_ = 0;
+  double cleared_window_ = 0;  // Up to this, the loop itself has been seen only to compute.
+};
 
 }  // namespace gradus::track

@@ -6,7 +6,7 @@ namespace gradus::track {
 namespace {
 
 constexpr double kSecondsPerBenchmark = 0.5;
-constexpr double kLeastDefault = 60;
+constexpr double kLeastDefault = 75;
 constexpr double kLeastDefaultOnceFailed = 15;  // Someone is then waiting for the news.
 constexpr double kExtension = 3;
 constexpr double kLargestRefund = 30;

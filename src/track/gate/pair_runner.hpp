@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "track/harness/harness.hpp"
@@ -19,6 +21,10 @@ enum class Placement {
   // One after the other with all cores to themselves, timed by the wall clock.
   whole_machine,
 };
+
+inline std::string_view to_string(Placement placement) {
+  return std::array{"together", "alone", "whole_machine"}.at(static_cast<std::size_t>(placement));
+}
 
 struct PairRequest {
   std::vector<std::string> names;

@@ -22,8 +22,8 @@ Conditions conditions_for(const PairRunner& runner, const Lineup& lineup, const 
           .tolerance = ratio_of_percent(options.tolerance_percent()),
           .clock = options.clock,
           .long_window = budget.long_window(runner.cores()),
-          .has_layouts = runner.has_layouts(),
-          .starts_over_layouts = runner.has_layouts() && options.always_over_layouts,
+          .confirms_over_layouts = runner.has_layouts() && !options.always_over_layouts,
+          .samples_over_layouts = runner.has_layouts() && options.always_over_layouts,
           // Two processes a core, in half of the free memory.
           .memory_for_a_process =
               static_cast<double>(runner.free_memory()) / static_cast<double>(4 * runner.cores()),
@@ -89,12 +89,12 @@ Comparison compare_in_pairs(PairRunner& runner, const BothSides<std::string>& la
 
   Schedule schedule(benchmarks, runner, budget, conditions, options.timeout);
   try {
-    schedule.run([&](const Pair& pair, const Progress& progress) {
-      const Results& results = pair[kNew].results;
+    schedule.run([&](const PairEvent& event) {
+      const Results& results = event.pair[kNew].results;
       if (comparison.context.empty() && !results.benchmarks.empty()) {
         comparison.context = results.context;
       }
-      if (options.on_progress) options.on_progress(progress);
+      if (options.on_pair) options.on_pair(event);
     });
   } catch (const Interrupted&) {
     comparison.interrupted = true;

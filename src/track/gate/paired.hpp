@@ -13,7 +13,7 @@ struct PairedOptions : CompareOptions {
   std::optional<double> budget;      // In seconds. By default it follows from the suite.
   std::optional<double> timeout;     // Seconds without a result that count as a hang.
   bool always_over_layouts = false;  // And not only to confirm a change.
-  std::function<void(const Progress&)> on_progress;
+  std::function<void(const PairEvent&)> on_pair;
   std::function<Verdict(const Estimate&)> decide;  // In place of the threshold.
 };
 

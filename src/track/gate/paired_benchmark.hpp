@@ -2,49 +2,32 @@
 
 #include <optional>
 
+#include "track/gate/behaviour.hpp"
+#include "track/gate/evidence.hpp"
 #include "track/gate/pace.hpp"
-#include "track/gate/trial.hpp"
 #include "track/results/lineup.hpp"
 
 namespace gradus::track {
 
-// The window of most pairs. Noise lies mostly between processes, so many short ones are best.
-inline constexpr double kShortWindow = 0.01;
-
-// Google Benchmark's default.
-inline constexpr double kLongestWindow = 0.5;
-
-// What all benchmarks of a comparison have in common.
-struct Conditions {
-  Criteria criteria;
-  double tolerance;  // As a ratio.
-  Clock clock;
-  double long_window;
-  bool has_layouts;
-  bool starts_over_layouts;
-  double memory_for_a_process;  // With a pair on every core.
-  BothSides<Ending> idle;       // Of a process that times nothing.
-};
-
 // What a benchmark's next pair is for.
 //
 //   pilot --> sampling <--> probe        Can CPU time on one core stand for its time?
-//                ^  <-----> alone        Does the verdict hold with each side alone?
-//                |  <-----> long_loops   Does it hold in steady state?
-//                v  <-----> layouts      Does it hold wherever the code lies?
+//                |     <--> alone        Does the verdict hold with each side alone?
+//                |     <--> long_loops   Does it hold in steady state?
+//                v     <--> layouts      Does it hold wherever the code lies?
 //               done
-//
-// A probe or a check that contradicts the samples takes their place, and sampling goes on its way.
 enum class Stage { pilot, sampling, probe, alone, long_loops, layouts, done };
+
+std::string_view to_string(Stage stage);
 
 // Why it wants that pair, from the weakest claim to the strongest.
 enum class Need {
   nothing,
-  spare_time,     // It has a verdict, which more pairs would make safer.
-  verdict,        // It has none, but is under the tolerance.
-  likely_slower,  // Likewise, and its ratio so far is above the threshold.
-  tolerance,      // It may be over the tolerance.
-  proof,          // It is clearly slower, but that is not yet proved for the suite, or confirmed.
+  spare_time,    // It has a verdict, which more pairs would make safer.
+  verdict,       // It has none, but is under the tolerance.
+  leans_slower,  // Likewise, and its ratio so far is above the threshold.
+  tolerance,     // It may be over the tolerance.
+  proof,         // It is clearly slower, but that is not yet proved for the suite, or confirmed.
   first_pairs,
 };
 
@@ -64,7 +47,7 @@ class PairedBenchmark {
 
   const Entrant& entrant() const { return entrant_; }
   const Pace& pace() const { return pace_; }
-  const Trial& samples() const { return samples_; }
+  const Evidence& evidence() const { return evidence_; }
   Stage stage() const { return stage_; }
   Need need() const { return need_; }
   bool fails_the_gate() const { return fails_the_gate_; }
@@ -72,7 +55,7 @@ class PairedBenchmark {
   // After a fault that any benchmark of a shared process could have caused.
   bool needs_own_process() const { return needs_own_process_; }
 
-  // Seconds, in the latest pair.
+  // The seconds of the timed loop in its latest sample.
   double timed_loop() const { return timed_loop_; }
 
   // Unless it needs nothing.
@@ -89,49 +72,34 @@ class PairedBenchmark {
   ComparedBenchmark conclusion() const;
 
  private:
-  bool take_standings(const Step& step, const Pair& pair, bool shared);
-  void take_costs(const Step& step, const Pair& pair, std::size_t benchmarks);
-  bool take_behaviour(const Step& step, const Pair& pair, bool shared);
-  void take_times(const Step& step, const Pair& pair);
-  void take_check(Trial& check, bool times_differ);
-  void replace_samples(Trial trial);
-  const Measurement& row_in(const Pair& pair, SideIndex side) const;
+  using Rows = BothSides<const Measurement*>;
 
   void advance();
+  bool straddles_tolerance(const Estimate& estimate) const;
   Stage next_stage() const;
   Need next_need(const ComparedBenchmark& compared) const;
-  bool wants_alone() const;
-  bool wants_long_loops() const;
-  bool wants_layouts() const;
-  bool layouts_speak() const;
-  double long_window() const;
-  void apply_checks(ComparedBenchmark& compared) const;
-  void apply_layouts(ComparedBenchmark& compared) const;
+
+  bool take_standings(const Step& step, const Pair& pair, const Rows& rows, bool shared);
+  void take_costs(const Step& step, const Pair& pair, const Rows& rows, std::size_t benchmarks);
+  bool take_behaviour(const Step& step, const Pair& pair, const Rows& rows);
+  void take_times(const Step& step, const Rows& rows);
+  Clock clock_for(const Step& step) const;
 
   const Conditions* conditions_;
   Entrant entrant_;
-  bool self_timed_;
-  Pace pace_;
   Stage stage_ = Stage::pilot;
   Need need_ = Need::first_pairs;
   bool fails_the_gate_ = false;
 
-  Trial samples_;
-  Trial probes_;
-  Trial alone_;
-  Trial long_loops_;
-  Trial layouts_;
-
+  Pace pace_;
+  Evidence evidence_;
+  BehaviourWatch behaviour_;
   std::optional<double> probe_window_;  // Set while a probe is due.
-  double strikes_ = 0;                  // For waiting or using threads.
-  double cleared_window_ = 0;           // Up to this, its loop has been seen only to compute.
-  bool failed_in_company_ = false;
+  Trial probes_;                        // The samples to be, should it need the whole machine.
+  bool must_run_alone_ = false;
   bool needs_own_process_ = false;
   std::size_t next_layout_ = 0;
-  bool out_of_layouts_ = false;
   double timed_loop_ = 0;
-  std::size_t peak_memory_ = 0;
-  std::optional<double> pilot_ratio_;
   std::string remark_;
 };
 

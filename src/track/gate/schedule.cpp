@@ -19,7 +19,7 @@ constexpr double kSafetyFactor = 2;
 
 double weight_of(Need need) {
   if (need >= Need::tolerance) return 100;
-  return need == Need::likely_slower ? 25 : need == Need::verdict ? 5 : 1;
+  return need == Need::leans_slower ? 25 : need == Need::verdict ? 8 : 1;
 }
 
 bool is_exclusive(const Step& step) { return step.placement != Placement::together; }
@@ -44,13 +44,27 @@ Schedule::Schedule(std::vector<PairedBenchmark>& benchmarks, PairRunner& runner,
       accounts_(benchmarks.size()),
       cores_(runner.cores()) {}
 
-void Schedule::run(const std::function<void(const Pair&, const Progress&)>& on_pair) {
+void Schedule::run(const std::function<void(const PairEvent&)>& on_pair) {
   while (true) {
     while (start_next()) continue;
     if (std::ranges::none_of(cores_, &std::optional<Job>::has_value)) return;
-    const Pair pair = finish_one();
-    on_pair(pair, progress());
+    const auto [core, pair] = runner_.wait();
+    const Job job = std::exchange(cores_.at(core), std::nullopt).value_or(Job{});
+    finish(job, pair);
+    on_pair({job.steps.at(0), pair, job.start, progress()});
   }
+}
+
+// The least claim goes first.
+double Schedule::claim_of(std::size_t index) const {
+  const PairedBenchmark& benchmark = benchmarks_[index];
+  const Account& account = accounts_[index];
+  if (benchmark.need() == Need::first_pairs) return static_cast<double>(account.started);
+  const double next_pair = 2 * (start_up_ + benchmark.pace().cost_of(benchmark.next_step().window));
+  const double growth = benchmark.need() >= Need::tolerance
+                            ? 1
+                            : growth_needed(benchmark.evidence().deciding(), conditions_.criteria);
+  return (account.seconds * growth + next_pair) / weight_of(benchmark.need());
 }
 
 // Those that could use a pair now, with the strongest claim first.
@@ -64,11 +78,10 @@ std::vector<std::size_t> Schedule::queue() const {
     const Stage stage = benchmarks_[i].stage();
     // One pair often ends any other stage, and first pairs that are under way will do.
     const bool wants_many = stage == Stage::sampling || stage == Stage::layouts;
-    const bool served = first && benchmarks_[i].samples().pairs() + account.running >= kFirstPairs;
+    const bool served =
+        first && benchmarks_[i].evidence().samples().pairs() + account.running >= kFirstPairs;
     if (account.running > 0 && (!wants_many || served)) continue;
-    claims.emplace_back(
-        !first, first ? static_cast<double>(account.started) : account.seconds / weight_of(need),
-        i);
+    claims.emplace_back(!first, claim_of(i), i);
   }
   std::ranges::sort(claims);
   std::vector<std::size_t> order(claims.size());
@@ -97,7 +110,8 @@ Schedule::Job Schedule::job_led_by(std::size_t leader,
   // The one layout must be new to them all.
   const auto layout = std::ranges::max(job.steps, {}, &Step::layout).layout;
   for (Step& own : job.steps) own.layout = layout;
-  job.end = runner_.seconds() + 2 * process_seconds(job);
+  job.start = runner_.seconds();
+  job.end = job.start + 2 * process_seconds(job);
   return job;
 }
 
@@ -169,15 +183,12 @@ void Schedule::start(std::size_t core, Job job) {
   cores_[core] = std::move(job);
 }
 
-Pair Schedule::finish_one() {
-  auto [core, pair] = runner_.wait();
-  const Job job = std::exchange(cores_.at(core), std::nullopt).value();
+void Schedule::finish(const Job& job, const Pair& pair) {
   for (const ProcessRun& run : pair) budget_.refund(run.ending.timed_out ? run.ending.seconds : 0);
   for (std::size_t place = 0; place < job.members.size(); ++place) {
     --accounts_[job.members[place]].running;
     benchmarks_[job.members[place]].take(job.steps[place], pair, job.members.size());
   }
-  return std::move(pair);
 }
 
 Progress Schedule::progress() const {
@@ -199,7 +210,7 @@ double Schedule::budget_needed(bool strict) const {
   double least = 0;
   for (const PairedBenchmark& benchmark : benchmarks_) {
     if (benchmark.need() < (strict ? Need::verdict : Need::tolerance)) continue;
-    const Trial& samples = benchmark.samples();
+    const Trial& samples = benchmark.evidence().deciding();
     const double change = std::abs(std::log(samples.estimate.ratio));
     const double gap = std::abs(change - threshold);
     const double radius = strict ? gap : std::max(gap / 2, (tolerance - threshold) / 2);

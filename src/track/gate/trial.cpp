@@ -61,6 +61,14 @@ bool agrees(const Trial& check, const Trial& checked, const Criteria& criteria) 
   return supports(check, checked, criteria) && is_close(check, checked, criteria);
 }
 
+double growth_needed(const Trial& trial, const Criteria& criteria) {
+  constexpr double kMostGrowth = 5;
+  if (trial.verdict != Verdict::inconclusive) return 1;
+  const double gap = std::abs(std::log(trial.estimate.ratio)) - std::log(criteria.threshold);
+  const double radius = std::log(trial.estimate.high / trial.estimate.ratio);
+  return std::clamp(radius * radius / std::max(gap * gap, 1e-12), 1.0, kMostGrowth);
+}
+
 std::size_t pairs_needed(double deviation, double radius, const Criteria& criteria) {
   constexpr std::size_t kMostPairs = 1'000'000;
   std::size_t pairs = kFirstPairs;

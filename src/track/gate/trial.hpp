@@ -47,6 +47,10 @@ bool supports(const Trial& check, const Trial& checked, const Criteria& criteria
 // Whether it is also close to that trial's mean.
 bool agrees(const Trial& check, const Trial& checked, const Criteria& criteria);
 
+// By about what factor its pairs must grow until it has a verdict. The guess is kept low, because
+// the mean that it rests on will still move.
+double growth_needed(const Trial& trial, const Criteria& criteria);
+
 // How many pairs of this deviation bring the interval for a change within `radius` of their mean.
 std::size_t pairs_needed(double deviation, double radius, const Criteria& criteria);
 

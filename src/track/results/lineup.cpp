@@ -108,8 +108,12 @@ ComparedBenchmark judge_without_ratio(const Entrant& entrant) {
 void finish_comparison(Comparison& comparison) {
   const double tolerance = ratio_of_percent(comparison.tolerance_percent.value());
   for (ComparedBenchmark& one : comparison.benchmarks) {
-    if (one.estimate && one.verdict != Verdict::slower)
-      one.undecided = one.estimate->high > tolerance;
+    if (!one.estimate || one.verdict == Verdict::slower) continue;
+    // The spread of a file's repetitions can be wide even against itself, and no more can be run.
+    const bool alike =
+        !comparison.paired &&
+        one.estimate->ratio <= std::min(tolerance, ratio_of_percent(kDefaultTolerancePercent));
+    one.undecided = one.estimate->high > tolerance && !alike;
   }
   sort_worst_first(comparison.benchmarks);
 }

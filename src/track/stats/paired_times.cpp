@@ -5,9 +5,8 @@
 namespace gradus::track {
 namespace {
 
-// The test bets on effects of about 1 / sqrt(this) deviations. Betting on large ones decides a
-// clear case in four pairs, and costs a tenth of the width after a hundred.
-constexpr double kPriorPrecision = 0.02;
+// The test bets on effects of about 1 / sqrt(this) deviations, which suits 5 to 20 pairs.
+constexpr double kPriorPrecision = 0.3;
 
 }  // namespace
 

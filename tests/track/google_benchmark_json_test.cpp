@@ -1,8 +1,7 @@
-#include "track/results/results.hpp"
-
 #include <gmock/gmock.h>
 
 #include "support/json.hpp"
+#include "track/harness/google_benchmark_json.hpp"
 #include "track/results/comparison.hpp"
 
 namespace gradus::track {
@@ -11,7 +10,7 @@ namespace {
 using ::testing::ElementsAre;
 
 std::vector<Measurement> measurements_in(const std::string& rows) {
-  return parse_results(parse_json("{\"benchmarks\": [" + rows + "]}", "rows"), "rows").benchmarks;
+  return parse_results(parse_results_json("{\"benchmarks\": [" + rows + "]}", "rows"), "rows").benchmarks;
 }
 
 }  // namespace
@@ -57,7 +56,29 @@ TEST(Results, ErrorsSkipsAndNaNAreNoTimes) {
     {"name": "c", "real_time": NaN})");
   EXPECT_EQ(read.at(0).error, "wrong");
   EXPECT_EQ(read.at(1).skipped, "no GPU");
+  EXPECT_EQ(read.at(2).error, "its time is nan");
   for (const Measurement& one : read) EXPECT_TRUE(one.real_ns.empty());
+}
+
+TEST(Results, ACounterNeverTakesThePlaceOfARowsOwnKey) {
+  const auto read = measurements_in(R"(
+    {"name": "a\":{", "threads": 1, "iterations": 9, "real_time": 2, "time_unit": "us",
+     "error_occurred": 1.0, "iterations": 5.0, "name": 1.0, "real_time": 7.0, "skipped": 3.0,
+     "threads": 8.0, "time_unit": 1.0, "aggregate_name": 1.0},
+    {"name": "b", "skipped": true, "skip_message": "no GPU", "real_time": 0, "skipped": 0.0})");
+  EXPECT_EQ(read.at(0).name, "a\":{");
+  EXPECT_THAT(read[0].real_ns, ElementsAre(2e3));
+  EXPECT_EQ(read[0].threads, 1);
+  EXPECT_EQ(read[0].iterations, 9);
+  EXPECT_EQ(read.at(1).skipped, "no GPU");
+}
+
+TEST(Results, ALocalesNumbersAreNamedAsTheCause) {
+  for (const std::string number : {"450,040", "1,5e+02", "1.450.040", "450'040", "450\u202f040"}) {
+    EXPECT_THAT([&] { measurements_in(R"({"name": "a", "iterations": )" + number + "}"); },
+                ::testing::ThrowsMessage<std::exception>(::testing::HasSubstr("digit grouping")))
+        << number;
+  }
 }
 
 TEST(StoredComparison, VersionOneOpensWhole) {
@@ -65,7 +86,11 @@ TEST(StoredComparison, VersionOneOpensWhole) {
   const Comparison comparison = parse_comparison(stored, "the sample");
   EXPECT_EQ(comparison.shard, (Shard{2, 4}));
   EXPECT_EQ(comparison.benchmarks.at(1).verdict, Verdict::slower);
-  EXPECT_EQ(to_json_text(to_json(comparison)), to_json_text(stored));
+  const Json::Value written = to_json(comparison);
+  for (const std::string& key : stored.getMemberNames()) {
+    EXPECT_EQ(to_json_text(written[key]), to_json_text(stored[key])) << key;
+  }
+  EXPECT_FALSE(comparison.tolerance_percent);
   stored["version"] = 2;
   EXPECT_THROW(parse_comparison(stored, "the sample"), std::runtime_error);
 }

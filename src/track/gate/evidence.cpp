@@ -1,0 +1,148 @@
+#include "track/gate/evidence.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "track/results/lineup.hpp"
+
+namespace gradus::track {
+namespace {
+
+constexpr std::size_t kFewestLayouts = 8;
+
+// Large processes crowd each other if they take this much longer together than alone.
+constexpr double kCrowdingFactor = 1.5;
+
+// Short loops that take this much longer an iteration than long ones time a cold start.
+constexpr double kColdStartFactor = 3;
+
+// How much longer the iterations of one trial take, on the side where that is most.
+double inflation(const Trial& one, const Trial& other) {
+  return std::max(one.times.old_ns() / other.times.old_ns(),
+                  one.times.new_ns() / other.times.new_ns());
+}
+
+std::string percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
+
+void describe(ComparedBenchmark& compared, const Trial& trial) {
+  compared.verdict = trial.verdict;
+  compared.estimate = trial.estimate;
+  compared.old_ns = trial.times.old_ns();
+  compared.new_ns = trial.times.new_ns();
+  compared.pairs = trial.pairs();
+  compared.method = to_string(trial.placement);
+}
+
+}  // namespace
+
+bool Evidence::wants_alone() const {
+  if (samples_.placement != Placement::together) return false;
+  if (!is_change(samples_.verdict) && !large_) return false;
+  return !agrees(alone_, samples_, conditions_->criteria) || looks_crowded();
+}
+
+bool Evidence::wants_long_loops() const {
+  if (long_loops_.pairs() > 0) return !agrees(long_loops_, samples_, conditions_->criteria);
+  if (loops_are_long_ || samples_.window >= conditions_->long_window) return false;
+  if (is_change(samples_.verdict)) return true;
+  return samples_.pairs() >= (samples_.verdict == Verdict::same ? kSomePairs : kAmplePairs);
+}
+
+bool Evidence::wants_layouts() const {
+  if (!conditions_->confirms_over_layouts || !is_change(samples_.verdict)) return false;
+  if (!has_enough_layouts()) return true;
+  return layouts_.verdict == Verdict::inconclusive;
+}
+
+bool Evidence::has_enough_layouts() const {
+  return is_change(samples_.verdict) && layouts_.pairs() >= kFewestLayouts;
+}
+
+bool Evidence::looks_crowded() const {
+  return large_ && alone_.pairs() > 0 && inflation(samples_, alone_) > kCrowdingFactor;
+}
+
+bool Evidence::contradicts(const Trial& check) const {
+  return check.verdict != Verdict::inconclusive && !agrees(check, samples_, conditions_->criteria);
+}
+
+void Evidence::start_over(Trial samples) {
+  samples_ = std::move(samples);
+  if (samples_.pairs() > 0) samples_.update(conditions_->criteria);
+  alone_ = long_loops_ = layouts_ = {};
+}
+
+void Evidence::add_sample(const BothSides<double>& ns) {
+  samples_.times.add(ns[kOld], ns[kNew]);
+  samples_.update(conditions_->criteria);
+}
+
+void Evidence::add_to_check(Trial& check, Placement placement, double window,
+                            const BothSides<double>& ns) {
+  check.placement = placement;
+  check.window = window;
+  check.times.add(ns[kOld], ns[kNew]);
+  check.update(conditions_->criteria, samples_.times.deviation());
+}
+
+void Evidence::add_alone(const BothSides<double>& ns) {
+  add_to_check(alone_, Placement::alone, samples_.window, ns);
+  if (contradicts(alone_) || (looks_crowded() && alone_.pairs() >= kFirstPairs)) start_over(alone_);
+}
+
+void Evidence::add_long_loops(double window, const BothSides<double>& ns) {
+  add_to_check(long_loops_, samples_.placement, window, ns);
+  if (contradicts(long_loops_) || inflation(samples_, long_loops_) > kColdStartFactor) {
+    start_over(long_loops_);
+    note_long_loops();
+  }
+}
+
+void Evidence::add_layout(const BothSides<double>& ns) {
+  add_to_check(layouts_, samples_.placement, samples_.window, ns);
+}
+
+ComparedBenchmark Evidence::conclusion() const {
+  ComparedBenchmark compared;
+  describe(compared, samples_);
+  if (wants_alone()) apply_check(compared, alone_, "with each side alone");
+  if (wants_long_loops()) apply_check(compared, long_loops_, "with long loops");
+  if (conditions_->confirms_over_layouts && is_change(compared.verdict)) apply_layouts(compared);
+  return compared;
+}
+
+// For a check that is still under way. Only `slower` needs one to have been made.
+void Evidence::apply_check(ComparedBenchmark& compared, const Trial& check, const char* how) const {
+  if (check.pairs() == 0) {
+    if (!is_change(compared.verdict)) return;
+    if (compared.verdict == Verdict::slower) compared.verdict = Verdict::inconclusive;
+    compared.note = fmt::format("not confirmed {}", how);
+  } else if (!supports(check, samples_, conditions_->criteria)) {
+    const double ratio = check.estimate.ratio;
+    const Estimate both = compared.estimate.value_or(Estimate{});
+    compared.verdict = Verdict::inconclusive;
+    compared.estimate = {both.ratio, std::min(both.low, ratio), std::max(both.high, ratio)};
+    compared.note = joined_notes(compared.note, fmt::format("{} {}", percent(ratio), how));
+  }
+}
+
+void Evidence::apply_layouts(ComparedBenchmark& compared) const {
+  const std::string over_layouts =
+      fmt::format("{} over {} code layouts", percent(layouts_.estimate.ratio), layouts_.pairs());
+  if (!has_enough_layouts() && no_more_layouts_) {
+    compared.note = "as built: other code layouts could not be tried";
+  } else if (!has_enough_layouts()) {
+    compared.note = "not confirmed over code layouts";
+    if (compared.verdict == Verdict::slower) compared.verdict = Verdict::inconclusive;
+  } else if (layouts_.verdict == compared.verdict) {
+    compared.note = over_layouts;
+  } else {
+    describe(compared, layouts_);
+    compared.note = fmt::format("{} as built, but {}; layout moves it by {:.1f}%",
+                                percent(samples_.estimate.ratio), over_layouts,
+                                100 * layouts_.times.deviation());
+  }
+}
+
+}  // namespace gradus::track
