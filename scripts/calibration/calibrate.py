@@ -1,188 +1,176 @@
 #!/usr/bin/env python3
-"""Measures how often `gradus compare` cries wolf, and how often it catches a 3% slowdown.
+"""Measures `gradus compare`, with its default settings, on changes whose truth is known.
 
-The U test of Google Benchmark's compare.py gets the same programs and the same time.
-Each comparison is appended to WORK/results.jsonl, so a run can be stopped and resumed.
-Example: scripts/calibration/calibrate.py build/release/bin/gradus build/calibration
+Runs take turns on the quiet machine and beside bursty load. Each is appended to WORK/runs.jsonl,
+so a calibration can be stopped and resumed, and `table` sums up all that are there.
+
+Examples:
+  calibrate.py WORK twelve
+  calibrate.py WORK copies CHECKOUT --build 'make bench' --program bench
+  calibrate.py WORK padding CHECKOUT --build 'make bench' --program bench --source src/sort.cpp
+  calibrate.py WORK revisions CHECKOUT --build 'make bench' --program bench --old v1.0
+  calibrate.py WORK planted CHECKOUT --build 'make bench' --program bench --patch P --slowed sort
+  calibrate.py WORK plain CHECKOUT --build 'make bench' --program bench --patch P --filter sort
+  calibrate.py WORK table
+  calibrate.py WORK noise >tests/fixtures/recorded-noise.json
 """
 
 import argparse
-import contextlib
 import json
-import os
+import re
 import shutil
 import statistics
 import subprocess
-import time
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Callable
 from pathlib import Path
 
-REPETITIONS = 10  # compare.py recommends at least 9.
-U_TEST_LEVEL = 0.05  # Its default.
-# The library overshoots the time asked for, and first has to find the number of iterations.
-OVERSHOOT = 1.5
+import records
+from machine import Machine, compiled
+
+# Given the number of a run, prepares it and returns the arguments of `gradus compare`, and an
+# expression for the benchmarks that are truly slower.
+Experiment = Callable[[int], tuple[list[str | Path], str]]
+
+PLAIN_RUNS = 10
 
 
-@dataclass(frozen=True)
-class Cell:
-    method: str
-    loaded: bool
-    planted: bool
+def fresh_checkout(options: argparse.Namespace, name: str) -> Path:
+    """A copy without edits or build products, so that the user's checkout stays as it is."""
+    copy: Path = options.work / options.checkout.name / name
+    shutil.rmtree(copy, ignore_errors=True)
+    shutil.copytree(options.checkout, copy, symlinks=True)
+    subprocess.run("git reset -q --hard && git clean -qxfd", shell=True, cwd=copy, check=True)
+    return copy
 
 
-@dataclass
-class Trial:
-    cell: Cell
-    slowed: str  # Empty for identical code.
-    seconds: float
-    verdicts: dict[str, str]
+def built(options: argparse.Namespace, checkout: Path) -> Path:
+    subprocess.run(options.build, shell=True, cwd=checkout, check=True, capture_output=True)
+    return checkout / Path(options.program)
 
 
-def build(work: Path) -> None:
-    compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-O2", "-pthread"]
-    for name, libraries in (("suite", ["-lbenchmark"]), ("load", [])):
-        source = Path(__file__).with_name(f"{name}.cpp")
-        if not (work / name).exists():
-            subprocess.run([*compiler, source, "-o", work / name, *libraries], check=True)
+def patched(options: argparse.Namespace) -> Path:
+    checkout = fresh_checkout(options, "patched")
+    subprocess.run(["git", "apply", options.patch], cwd=checkout, check=True)
+    return checkout
 
 
-@contextlib.contextmanager
-def neighbour(work: Path, loaded: bool) -> Iterator[None]:
-    load = subprocess.Popen([work / "load"]) if loaded else None
-    try:
-        time.sleep(0.3 if load else 0)  # It first fills its memory.
-        yield
-    finally:
-        if load:
-            load.terminate()
-            load.wait()
+def revision_flags(options: argparse.Namespace, checkout: Path) -> list[str | Path]:
+    recipe = ["--build", options.build, "--program", options.program]
+    return ["--repo", checkout, "--cache", options.work / "cache", *recipe]
 
 
-def paired_verdicts(gradus: Path, old: Path, new: Path) -> dict[str, str]:
-    done = subprocess.run([gradus, "compare", old, new, "--json"], capture_output=True, check=False)
-    if done.returncode > 1:
-        raise SystemExit(done.stderr.decode())
-    return {row["name"]: row["verdict"] for row in json.loads(done.stdout)["benchmarks"]}
+def twelve(options: argparse.Namespace) -> Experiment:
+    """One of the twelve benchmarks in suite.cpp is 3% slower, each in its turn."""
+    suite = compiled(options.work, "suite", "-lbenchmark")
+    names = subprocess.check_output([suite, "--benchmark_list_tests"], text=True).split()
+
+    def prepare(number: int) -> tuple[list[str | Path], str]:
+        name = names[number % len(names)]
+        return [suite, shutil.copy(suite, f"{suite}+{name}")], f"^{name}$"
+
+    return prepare
 
 
-def repeat(program: Path, window: float) -> dict[str, list[float]]:
-    flags = [f"--benchmark_min_time={window:f}", f"--benchmark_repetitions={REPETITIONS}"]
-    report = subprocess.check_output([program, "--benchmark_format=json", *flags])
-    times: dict[str, list[float]] = {}
-    for row in json.loads(report)["benchmarks"]:
-        if row["run_type"] == "iteration":
-            times.setdefault(row["name"], []).append(row["real_time"])
-    return times
+def copies(options: argparse.Namespace) -> Experiment:
+    """Two copies of one binary."""
+    options.directory = fresh_checkout(options, "copies")
+    program = built(options, options.directory)
+    return lambda _: ([program, shutil.copy(program, f"{program}-copy")], "")
 
 
-def u_test(old: list[float], new: list[float]) -> str:
-    """Two-sided, by the normal approximation that SciPy uses for samples of this size."""
-    pairs = len(old) * len(new)
-    excess = sum(after > before for before in old for after in new) - pairs / 2
-    deviation = (pairs * (len(old) + len(new) + 1) / 12) ** 0.5
-    if 2 * statistics.NormalDist().cdf((0.5 - abs(excess)) / deviation) >= U_TEST_LEVEL:
-        return "same"
-    return "slower" if excess > 0 else "faster"
+def padding(options: argparse.Namespace) -> Experiment:
+    """Unused bytes before the code of one source file, more in each run."""
+    checkout = fresh_checkout(options, "padded")
+    source = checkout / options.source
+    text = source.read_text()
+
+    def prepare(number: int) -> tuple[list[str | Path], str]:
+        source.write_text(f'__asm__(".text; .skip {1040 + 592 * number}");\n{text}')
+        return ["HEAD", *revision_flags(options, checkout)], ""
+
+    return prepare
 
 
-def u_test_verdicts(old: Path, new: Path, benchmarks: int, seconds: float) -> dict[str, str]:
-    window = seconds / (2 * benchmarks * REPETITIONS * OVERSHOOT)
-    before, after = repeat(old, window), repeat(new, window)
-    return {name: u_test(before[name], after[name]) for name in before}
+def revisions(options: argparse.Namespace) -> Experiment:
+    """Two revisions of which neither is slower."""
+    return lambda _: ([options.old, "HEAD", *revision_flags(options, options.checkout)], "")
 
 
-def run_trial(gradus: Path, work: Path, cell: Cell, trials: list[Trial]) -> Trial:
-    names = subprocess.check_output([work / "suite", "--benchmark_list_tests"], text=True).split()
-    number = sum(trial.cell == cell for trial in trials)
-    slowed = names[number % len(names)] if cell.planted else ""
-    # Fresh copies lie in other pages of memory, as two builds would.
-    old, new = work / "old", work / f"new+{slowed}"
-    for copy in (old, new):
-        shutil.copy(work / "suite", copy)
-    with neighbour(work, cell.loaded):
-        start = time.monotonic()
-        if cell.method == "gradus":
-            verdicts = paired_verdicts(gradus, old, new)
-        else:
-            rival = Cell("gradus", cell.loaded, cell.planted)
-            seconds = statistics.median(trial.seconds for trial in trials if trial.cell == rival)
-            verdicts = u_test_verdicts(old, new, len(names), seconds)
-        trial = Trial(cell, slowed, time.monotonic() - start, verdicts)
-    for copy in (old, new):
-        copy.unlink()
-    return trial
+def planted(options: argparse.Namespace) -> Experiment:
+    """A patch that slows the benchmarks which --slowed matches, and no others."""
+    checkout = patched(options)
+    return lambda _: (["HEAD", *revision_flags(options, checkout)], options.slowed)
 
 
-def read_trials(log: Path) -> list[Trial]:
-    rows = map(json.loads, log.read_text().splitlines() if log.exists() else [])
-    return [Trial(**{**row, "cell": Cell(**row["cell"])}) for row in rows]
+def repeat(options: argparse.Namespace) -> None:
+    change = options.patch.stem if options.patch else options.old or options.job
+    label = f"{options.checkout.name}, {change}" if options.checkout else "twelve, one 3% slower"
+    label += f", only {options.filter}" if options.filter else ""
+    prepare: Experiment = options.experiment(options)
+    machine = Machine(options.gradus, options.work, options.directory)
+    for number in range(options.runs):
+        for loaded in (False, True):
+            if number < records.count(options.work, label, loaded):
+                continue
+            arguments, slowed = prepare(number)
+            comparison = machine.compare([*arguments, f"--filter={options.filter}"], loaded)
+            noise = machine.last_ratios() if options.job == "copies" else {}
+            records.append(options.work, records.Run(label, loaded, slowed, comparison, noise))
 
 
-def summary_row(cell: Cell, trials: list[Trial]) -> str:
-    unchanged = [
-        [verdict for name, verdict in trial.verdicts.items() if name != trial.slowed]
-        for trial in trials
-    ]
-    alarms = sum("slower" in verdicts or "failed" in verdicts for verdicts in unchanged)
-    same = statistics.mean(verdict == "same" for verdicts in unchanged for verdict in verdicts)
-    caught = sum(trial.verdicts.get(trial.slowed) == "slower" for trial in trials)
-    columns = [
-        cell.method,
-        "one 3% slower" if cell.planted else "identical",
-        "bursty load" if cell.loaded else "quiet",
-        f"{alarms} of {len(trials)}",
-        f"{same:.1%}",
-        f"{caught} of {len(trials)}" if cell.planted else "",
-        f"{statistics.median(trial.seconds for trial in trials):.1f} s",
-    ]
-    return f"| {' | '.join(columns)} |"
-
-
-def print_summary(cells: list[Cell], trials: list[Trial]) -> None:
-    print("| Method | Code | Machine | False alarms | Unchanged called `same` | Caught | Median |")
-    print("| --- | --- | --- | --: | --: | --: | --: |")
-    for cell in cells:
-        if own := [trial for trial in trials if trial.cell == cell]:
-            print(summary_row(cell, own))
+def plain(options: argparse.Namespace) -> None:
+    """Sets the ratios that the gate reports beside those of plain runs that take turns."""
+    checkout = fresh_checkout(options, "copies")
+    programs = [built(options, checkout), built(options, patched(options))]
+    machine = Machine(options.gradus, options.work, checkout)
+    rows = machine.compare([*programs, f"--filter={options.filter}"], loaded=False)["benchmarks"]
+    print("| Benchmark | Gate | Plain runs | Their standard error |\n| --- | --: | --: | --: |")
+    for row in rows:
+        flags = ["--benchmark_format=json", f"--benchmark_filter=^{re.escape(row['name'])}$"]
+        ratios = []
+        for _ in range(PLAIN_RUNS):
+            # A fresh copy each time, as the gate takes, so that no side keeps lucky pages.
+            paths = [shutil.copy(program, f"{program}-{len(ratios)}") for program in programs]
+            reports = [subprocess.check_output([path, *flags], cwd=checkout) for path in paths]
+            old, new = (json.loads(report)["benchmarks"][0]["real_time"] for report in reports)
+            ratios.append(new / old)
+        error = statistics.stdev(ratios) / PLAIN_RUNS**0.5
+        changes = f"{row['ratio'] - 1:+.1%} | {statistics.mean(ratios) - 1:+.1%}"
+        print(f"| {row['name']} | {changes} | {error:.1%} |", flush=True)
 
 
 def main() -> None:
+    experiments = {job.__name__: job for job in (twelve, copies, padding, revisions, planted)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("gradus", type=Path)
-    parser.add_argument("work", type=Path)
-    parser.add_argument("--identical", type=int, default=100, help="comparisons a machine state")
-    parser.add_argument("--planted", type=int, default=24, help="likewise, with a slowdown")
-    parser.add_argument("--u-test", type=int, default=24, help="likewise, of each kind")
-    parser.add_argument("--seconds", type=float, default=1e9, help="start none after this long")
-    options = parser.parse_args()
-    work = options.work.resolve()
-    work.mkdir(parents=True, exist_ok=True)
-    build(work)
 
-    paired = {False: options.identical, True: options.planted}
-    wanted = {
-        Cell(method, loaded, planted): paired[planted] if method == "gradus" else options.u_test
-        for method in ("gradus", "U test")
-        for planted in (False, True)
-        for loaded in (False, True)
-    }
-    log = work / "results.jsonl"
-    trials = read_trials(log)
-    deadline = time.monotonic() + options.seconds
-    while time.monotonic() < deadline:
-        # The cell that lags most goes next, so that all cells see the same hours of the machine.
-        done = {cell: sum(trial.cell == cell for trial in trials) for cell in wanted}
-        unfinished = [cell for cell in wanted if done[cell] < wanted[cell]]
-        if not unfinished:
-            break
-        cell = min(unfinished, key=lambda cell: done[cell] / wanted[cell])
-        trials.append(run_trial(options.gradus.resolve(), work, cell, trials))
-        with log.open("a") as file:
-            print(json.dumps(asdict(trials[-1])), file=file)
-    print_summary(list(wanted), trials)
+    def path(text: str) -> Path:
+        return Path(text).resolve()
+
+    parser.add_argument("work", type=path, help="a folder for builds and results")
+    parser.add_argument("job", choices=[*experiments, "plain", "table", "noise"])
+    parser.add_argument("checkout", type=path, nargs="?", help="of a project, with its submodules")
+    parser.add_argument("--gradus", type=path, default="build/release/bin/gradus")
+    parser.add_argument("--runs", type=int, default=20, help="for each state of the machine")
+    parser.add_argument("--patch", type=path)
+    for name in ("--build", "--program", "--source", "--old", "--slowed", "--filter"):
+        parser.add_argument(name, default="")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    options.directory = options.work
+
+    if options.job == "noise":
+        records.print_noise(options.work)
+    elif options.job == "table":
+        records.print_table(options.work)
+    elif options.job != "twelve" and not (options.checkout and options.build and options.program):
+        parser.error(f"{options.job} needs a checkout, --build and --program")
+    elif options.job == "plain":
+        plain(options)
+    else:
+        options.experiment = experiments[options.job]
+        repeat(options)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <memory>
@@ -120,7 +121,9 @@ void show_comparison(const CompareFlags& flags, const track::Comparison& compari
   for (const std::string& notice : comparison.notices) announce(notice);
   // Exit status 2 comes with its cause on standard error, whichever view was printed.
   const report::Summary summary = report::summarise(comparison, report::printable);
-  if (comparison.outcome() == track::Outcome::undecided) announce(summary.outcome);
+  const bool in_sight =
+      isatty(STDOUT_FILENO) != 0 && std::ranges::none_of(flags.views, &CompareView::printed);
+  if (comparison.outcome() == track::Outcome::undecided && !in_sight) announce(summary.outcome);
   if (!summary.advice.empty()) announce(summary.advice);
 }
 

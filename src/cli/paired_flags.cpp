@@ -20,9 +20,8 @@ class ProgressLine {
     if (std::abs(progress.seconds - shown_at_) < (on_terminal_ ? 0.25 : 5)) return;
     shown_at_ = progress.seconds;
     clear_progress();
-    print_to(stderr, "{} of {} benchmarks decided after {:.0f} {} {:g} s{}", progress.decided,
-             progress.benchmarks, progress.seconds,
-             progress.seconds > progress.budget ? "s, extended from" : "of", progress.budget,
+    print_to(stderr, "{} of {} benchmarks decided after {:.0f} s (budget {:g} s){}",
+             progress.decided, progress.benchmarks, progress.seconds, progress.budget,
              on_terminal_ ? "" : "\n");
   }
 

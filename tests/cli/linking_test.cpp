@@ -67,11 +67,13 @@ INSTANTIATE_TEST_SUITE_P(
     Ways, LinkingBuilds,
     ::testing::Values(
         "cc main.c cost.c -o bench",
+        "cc  '-Dcost(...)=__attribute__((section(\".text.hot\"))) cost(__VA_ARGS__)' -c cost.c && "
+        "cc main.c cost.o -o bench",
         "cc -c main.c cost.c && ar rc libcost.a cost.o && echo main.o -L. -lcost >inputs && "
         "cc @inputs -Wl,--gc-sections -o a.out && rm main.o inputs && strip a.out && mv a.out "
         "bench",
         "mkdir -p lib && cc -shared -fPIC cost.c -o lib/libcost.so && "
-        "cc main.c -Llib -lcost '-Wl,--enable-new-dtags,-rpath,$ORIGIN/lib' -o bench",
+        "cc main.c -Llib -lcost '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib' -o bench",
         "cc -flto -fuse-ld=gold main.c cost.c -o bench"),
     [](const auto& way) { return std::to_string(way.index); });
 
@@ -82,6 +84,15 @@ TEST_F(Linking, ABuildThatCannotBeLinkedAgainIsJudgedAsBuilt) {
   const Outcome outcome = compare_with_head("env -u COMPILER_PATH cc main.c cost.c -o bench");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("could not be linked again"));
+}
+
+TEST_F(Linking, AProgramMayBeALinkWithTheNameOfItsNeighbour) {
+  write_cost("1000");
+  sh("cd repo; cc main.c cost.c -o kept; mkdir ../pinned; ln -s ../repo/kept ../pinned/bench");
+  write_cost("3000");
+  sh("cd repo; cc main.c cost.c -o bench");
+  EXPECT_EQ(verdicts_of(attempt("gradus compare pinned/bench repo/bench --json"))["work"],
+            "slower");
 }
 
 TEST_F(Linking, ALibraryThatBothSidesLoadIsNamedAndMustNotBeNewerThanEither) {

@@ -117,6 +117,19 @@ TEST(Paired, WaitingCountsUnlessCpuTimeIsAskedFor) {
   }
 }
 
+TEST(Paired, WaitingThatThereIsNoTimeToMeasureIsNoPass) {
+  Simulation simulation(1);
+  simulation.options.budget = 7;
+  simulation.loop = [](const SimulatedProcess& process) {
+    return SimulatedLoop{.sleep_ns =
+                             process.is_new() && process.request.window > 0.1 ? 500.0 : 0.0};
+  };
+  const Comparison comparison = simulation.run();
+  EXPECT_EQ(comparison.outcome(), Outcome::undecided);
+  simulation.options.budget = comparison.budget_needed;
+  EXPECT_EQ(simulation.run().outcome(), Outcome::failed);
+}
+
 TEST(Paired, AStraySleepLeavesABenchmarkItsPlace) {
   int processes = 0;
   const auto compared = verdict_on_loop([&](const SimulatedProcess&) {
@@ -148,6 +161,34 @@ TEST(Paired, ACrashThatComesLateIsStillAFailure) {
     return SimulatedLoop{.crashes = process.is_new() && ++processes % 9 == 0};
   });
   EXPECT_EQ(compared.verdict, Verdict::failed);
+}
+
+TEST(Paired, OneCrashThatNoConflictExplainsIsAFailure) {
+  int processes = 0;
+  const auto compared = verdict_on_loop([&](const SimulatedProcess& process) {
+    return SimulatedLoop{.crashes = process.is_new() && ++processes == 3};
+  });
+  EXPECT_EQ(compared.verdict, Verdict::failed);
+}
+
+TEST(Paired, AnOldSideThatGivesOutLaterExcusesNoSlowdown) {
+  Simulation simulation(1);
+  int processes = 0;
+  simulation.loop = [&](const SimulatedProcess& process) {
+    return SimulatedLoop{.cpu_ns = process.is_new() ? 4e3 : 1e3,
+                         .crashes = !process.is_new() && ++processes > 4};
+  };
+  EXPECT_EQ(simulation.run().outcome(), Outcome::undecided);
+}
+
+TEST(Paired, ASlowStartDoesNotHideWaiting) {
+  Simulation simulation(1);
+  simulation.start_up = 1;
+  simulation.options.budget = 25;
+  simulation.loop = [](const SimulatedProcess& process) {
+    return SimulatedLoop{.sleep_ns = process.is_new() ? 500.0 : 0.0};
+  };
+  EXPECT_EQ(simulation.run().benchmarks.at(0).verdict, Verdict::slower);
 }
 
 TEST(Paired, ASlowdownMustHoldOverLayouts) {

@@ -12,7 +12,8 @@ TEST(Schedule, EveryBenchmarkGetsItsFirstPairsBeforeAnyGetsMore) {
     return SimulatedLoop{process.is_new() && process.benchmark == 0 ? 1500.0 : 1000.0};
   };
   const Comparison comparison = simulation.run();
-  const auto [least, most] = std::ranges::minmax(comparison.benchmarks, {}, &ComparedBenchmark::pairs);
+  const auto [least, most] =
+      std::ranges::minmax(comparison.benchmarks, {}, &ComparedBenchmark::pairs);
   EXPECT_GT(least.pairs, 0);
   EXPECT_LE(most.pairs, least.pairs + 1);
   EXPECT_LE(comparison.seconds, 8.1);
@@ -100,6 +101,16 @@ TEST(Schedule, UntimedWorkShortensTheWindowButASetUpDoesNot) {
   };
   EXPECT_LT(longest_window({.untimed_ns = 1e5}), 0.02);
   EXPECT_EQ(longest_window({.set_up = 0.3}), 0.5);
+}
+
+TEST(Schedule, ALoopThatEndsEarlyDoesNotMakeALongOneLookCheap) {
+  Simulation simulation(1);
+  simulation.loop = [](const SimulatedProcess& process) {
+    return SimulatedLoop{
+        .untimed_ns = 1e5,
+        .most_iterations = process.together() && process.request.window < 0.05 ? 100.0 : 1e9};
+  };
+  EXPECT_LT(simulation.run().seconds, 20);
 }
 
 TEST(Schedule, OneVerySlowBenchmarkDoesNotStarveTheRest) {

@@ -27,7 +27,8 @@ struct SimulatedLoop {
   double cpu_ns = 1e3;  // An iteration.
   double sleep_ns = 0;
   double untimed_ns = 0;
-  double set_up = 0;  // Seconds.
+  double most_iterations = 1e9;
+  double set_up = 0;   // Seconds.
   double threads = 1;  // That share the work, given the cores.
   std::size_t memory = 1 << 20;
   bool crashes = false;
@@ -56,7 +57,9 @@ class Simulation : public PairRunner {
   }
 
   BothSides<int> counts;
-  std::function<SimulatedLoop(const SimulatedProcess&)> loop = [](auto&) { return SimulatedLoop{}; };
+  std::function<SimulatedLoop(const SimulatedProcess&)> loop = [](auto&) {
+    return SimulatedLoop{};
+  };
   double start_up = 0.003;
   std::size_t layouts = 0;
   PairedOptions options;
@@ -95,7 +98,8 @@ class Simulation : public PairRunner {
       if (one.crashes) return {{.fault = "crashed"}, run.ending};
       const double threads = request.placement == Placement::whole_machine ? one.threads : 1;
       const double cpu_ns = one.cpu_ns / threads;
-      const double iterations = std::ceil(1.4e9 * request.window / (cpu_ns + one.sleep_ns));
+      const double iterations = std::min(
+          one.most_iterations, std::ceil(1.4e9 * request.window / (cpu_ns + one.sleep_ns)));
       const double computing = one.set_up + iterations * (cpu_ns + one.untimed_ns) / 1e9;
       run.ending.seconds += computing + iterations * one.sleep_ns / 1e9;
       usage.main_cpu += computing;

@@ -11,9 +11,10 @@ class BehaviourWatch {
  public:
   enum class Finding { only_computes, doubtful, needs_whole_machine };
 
-  // `window` is the one that was wanted. Rare waits show only in long loops.
+  // `window` is the one that was wanted. Rare waits show only in long loops. `shared` says
+  // that the processes ran other benchmarks too.
   Finding note(const Pair& pair, const BothSides<const Measurement*>& rows, Placement placement,
-               double window, const Conditions& conditions);
+               double window, bool shared, const Conditions& conditions);
 
  private:
   double strikes_ = 0;

@@ -64,7 +64,13 @@ bool Evidence::looks_crowded() const {
 }
 
 bool Evidence::contradicts(const Trial& check) const {
-  return check.verdict != Verdict::inconclusive && !agrees(check, samples_, conditions_->criteria);
+  const auto variance = [](const Trial& trial) {
+    return trial.times.deviation() * trial.times.deviation() / static_cast<double>(trial.pairs());
+  };
+  const bool more_precise =
+      check.pairs() > samples_.pairs() && variance(check) < variance(samples_);
+  return (check.verdict != Verdict::inconclusive || more_precise) &&
+         !agrees(check, samples_, conditions_->criteria);
 }
 
 void Evidence::start_over(Trial samples) {

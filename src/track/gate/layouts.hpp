@@ -29,8 +29,7 @@ class Layouts {
     return layouts_.at(layout)[side];
   }
 
-  // Whether even the first could not be linked.
-  bool failed() const { return exhausted_ && layouts_.empty(); }
+  std::size_t count() const { return layouts_.size(); }
 
  private:
   bool link_another();

@@ -16,7 +16,7 @@ constexpr double kLargestStep = 10;
 
 void Pace::note(double window, double cost) {
   cost = std::max(cost, 1e-6);
-  if (!known()) first_.cost = cost;
+  if (!known()) first_.cost = longest_.cost = cost;
   if (window >= longest_.window) longest_ = {window, cost};
 }
 

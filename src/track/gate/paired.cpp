@@ -102,10 +102,19 @@ Comparison compare_in_pairs(PairRunner& runner, const BothSides<std::string>& la
   require_results(benchmarks, lineup, labels);
 
   comparison.seconds = runner.seconds();
-  for (const PairedBenchmark& benchmark : benchmarks) {
-    const auto& [before, after] = benchmark.entrant().standing;
-    if (before.kind == Standing::absent && after.kind == Standing::absent) continue;
-    comparison.benchmarks.push_back(benchmark.conclusion());
+  std::vector<std::string> strays;
+  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+    const auto& [before, after] = benchmarks[i].entrant().standing;
+    if (before.kind != Standing::absent || after.kind != Standing::absent) {
+      comparison.benchmarks.push_back(benchmarks[i].conclusion());
+    } else if (lineup.entrants[i].runnable_on_both()) {
+      strays.push_back(lineup.entrants[i].name);
+    }
+  }
+  if (!strays.empty()) {
+    comparison.notices.push_back(
+        fmt::format("Both sides list these lines, but run no benchmark of such a name: {}",
+                    fmt::join(strays, ", ")));
   }
   excuse_if_nothing_runs(benchmarks, comparison);
   finish_comparison(comparison);
@@ -142,10 +151,11 @@ Comparison compare_programs(const BothSides<Program>& programs, const PairedOpti
   ProcessRunner runner({side_of(kOld), side_of(kNew)}, folder.path(), start);
   Comparison comparison = compare_in_pairs(
       runner, labels, {inventories[kOld].listing, inventories[kNew].listing}, options);
-  comparison.notices = notices;
-  if (runner.relinking_failed()) {
+  comparison.notices.insert(comparison.notices.end(), notices.begin(), notices.end());
+  const bool slower = comparison.count(Verdict::slower) > 0;
+  if (slower && !programs[kNew].links.empty() && !runner.linked_any_layout()) {
     comparison.notices.emplace_back(
-        "The programs could not be linked again in other code layouts, so a change may come from "
+        "The programs could not be linked again in other code layouts, so a slowdown may come from "
         "code that only moved.");
   }
   return comparison;

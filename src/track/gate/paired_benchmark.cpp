@@ -16,6 +16,10 @@ constexpr double kLoneWindow = 0.05;            // The one run of a benchmark th
 constexpr double kFewIterations = 16;
 constexpr double kWindowForFewIterations = 4 * kShortWindow;
 
+// A fault that comes from two processes wanting the same file, port or lock comes again within
+// this many pairs.
+constexpr std::size_t kPairsToShowAConflict = 8;
+
 // Smaller processes leave each other room in the last-level cache.
 constexpr std::size_t kLargeProcess = std::size_t{8} << 20;
 
@@ -59,7 +63,7 @@ Stage PairedBenchmark::next_stage() const {
   if (entrant_.standing[kNew].kind == Standing::untried) return Stage::pilot;
   if (!entrant_.timed_on_both()) return Stage::done;
   if (probe_window_) return Stage::probe;
-  if (samples.pairs() < kFirstPairs) return Stage::sampling;
+  if (samples.pairs() < kFirstPairs || unexplained_fault_) return Stage::sampling;
   if (evidence_.wants_alone()) return Stage::alone;
   if (evidence_.wants_long_loops()) return Stage::long_loops;
   if (evidence_.wants_layouts() && evidence_.has_more_layouts()) return Stage::layouts;
@@ -72,7 +76,8 @@ Need PairedBenchmark::next_need(const ComparedBenchmark& compared) const {
   const Trial& samples = evidence_.samples();
   if (stage_ == Stage::done) return Need::nothing;
   if (samples.pairs() < kFirstPairs) return Need::first_pairs;
-  const bool checking = stage_ != Stage::sampling && stage_ != Stage::probe;
+  if (stage_ == Stage::probe || unexplained_fault_) return Need::tolerance;
+  const bool checking = stage_ != Stage::sampling;
   const bool confirming = checking && is_change(samples.verdict);
   if (!checking && is_change(samples.verdict)) return Need::spare_time;
   const Trial& deciding = evidence_.deciding();
@@ -110,7 +115,7 @@ Step PairedBenchmark::next_step() const {
 
 void PairedBenchmark::start(const Step& step) {
   if (step.layout) next_layout_ = *step.layout + 1;
-  needs_own_process_ = false;
+  needs_own_process_ = shared_faults_ > 1;
 }
 
 void PairedBenchmark::give_up_layouts() {
@@ -123,7 +128,7 @@ void PairedBenchmark::take(const Step& step, const Pair& pair, std::size_t bench
                      pair[kNew].results.find(entrant_.name)};
   if (take_standings(step, pair, rows, benchmarks > 1)) {
     take_costs(step, pair, rows, benchmarks);
-    if (take_behaviour(step, pair, rows)) take_times(step, rows);
+    if (take_behaviour(step, pair, rows, benchmarks > 1)) take_times(step, rows);
   }
   advance();
 }
@@ -138,6 +143,7 @@ bool PairedBenchmark::take_standings(const Step& step, const Pair& pair, const R
       tried.standing[side] = standing_of(*rows[side], conditions_->clock);
     } else if (shared) {
       needs_own_process_ = true;
+      ++shared_faults_;
       return false;
     } else if (!pair[side].fault.empty()) {
       tried.standing[side] = {Standing::died, pair[side].fault};
@@ -147,16 +153,36 @@ bool PairedBenchmark::take_standings(const Step& step, const Pair& pair, const R
       tried.standing[side] = {Standing::died, "wrote no result"};
     }
   }
-  if (tried.timed_on_both() || (!step.layout && step.placement != Placement::together)) {
-    entrant_ = tried;
-  } else if (step.layout) {
+  if (!tried.timed_on_both() && step.layout) {
     evidence_.note_no_more_layouts();  // The fault may be the linker's.
+  } else if (step.placement == Placement::together) {
+    take_company(step, tried.standing);
   } else {
-    must_run_alone_ = true;  // Two processes may want the same file, port or lock.
-    remark_ = "it failed beside another process";
-    probe_window_ = step.wanted_window;
+    entrant_ = tried;
   }
+  was_timed_ = was_timed_ || tried.timed_on_both();
   return tried.timed_on_both();
+}
+
+// A fault beside another process is tried again alone. If it does not come there, it is either a
+// conflict between the processes or a rare fault of the new side's own.
+void PairedBenchmark::take_company(const Step& step, const BothSides<Standing>& standing) {
+  const Standing& culprit = standing[standing[kOld].runnable() ? kNew : kOld];
+  if (culprit.runnable()) {
+    if (unexplained_fault_ && ++pairs_since_fault_ == kPairsToShowAConflict) {
+      entrant_.standing[kNew] = *unexplained_fault_;
+      entrant_.standing[kNew].cause += " (in one process only)";
+    }
+    return;
+  }
+  probe_window_ = step.wanted_window;
+  if (standing[kOld].runnable() && !unexplained_fault_ && !must_run_alone_) {
+    unexplained_fault_ = culprit;
+  } else {
+    unexplained_fault_.reset();
+    must_run_alone_ = true;
+    remark_ = "it runs alone, because beside another process: " + culprit.cause;
+  }
 }
 
 Clock PairedBenchmark::clock_for(const Step& step) const {
@@ -168,11 +194,11 @@ void PairedBenchmark::take_costs(const Step& step, const Pair& pair, const Rows&
   const auto busy = [](const Ending& process) {
     return process.seconds - process.usage.main_queued;
   };
-  double cost = 0;
+  BothSides<double> costs{};
   BothSides<double> loops{};
   for (const SideIndex side : {kOld, kNew}) {
     const Ending& process = pair[side].ending;
-    cost = std::max(cost, busy(process) - busy(conditions_->idle[side]));
+    costs[side] = busy(process) - busy(conditions_->idle[side]);
     const std::vector<double>& times = rows[side]->times(clock_for(step));
     loops[side] = times.empty() ? 0 : rows[side]->iterations * mean(times) / 1e9;
     if (process.usage.peak_memory > kLargeProcess) evidence_.note_large();
@@ -181,14 +207,18 @@ void PairedBenchmark::take_costs(const Step& step, const Pair& pair, const Rows&
     }
     if (!rows[side]->remark.empty()) remark_ = rows[side]->remark;
   }
-  pace_.note(step.window, cost / static_cast<double>(benchmarks));
+  // The library may end a loop early, and its cost is then not that of the window.
+  const SideIndex dearer = costs[kOld] > costs[kNew] ? kOld : kNew;
+  pace_.note(loops[dearer] > 0 ? std::min(step.window, loops[dearer]) : step.window,
+             costs[dearer] / static_cast<double>(benchmarks));
   if (step.stage != Stage::sampling) return;
   timed_loop_ = std::min(loops[kOld], loops[kNew]);
   if (timed_loop_ >= kLongestWindow) evidence_.note_long_loops();
 }
 
 // Keeps the placement valid. True if the pair's times can be used.
-bool PairedBenchmark::take_behaviour(const Step& step, const Pair& pair, const Rows& rows) {
+bool PairedBenchmark::take_behaviour(const Step& step, const Pair& pair, const Rows& rows,
+                                     bool shared) {
   using Finding = BehaviourWatch::Finding;
   const bool had_whole_machine = step.placement == Placement::whole_machine;
   const Trial& samples = evidence_.samples();
@@ -196,16 +226,18 @@ bool PairedBenchmark::take_behaviour(const Step& step, const Pair& pair, const R
   if (samples.placement == Placement::whole_machine) return had_whole_machine;
 
   const Finding finding =
-      behaviour_.note(pair, rows, step.placement, step.wanted_window, *conditions_);
+      behaviour_.note(pair, rows, step.placement, step.wanted_window, shared, *conditions_);
   if (probes_.window != step.wanted_window)
     probes_ = {Placement::whole_machine, step.wanted_window};
   if (finding == Finding::needs_whole_machine) {
     evidence_.start_over(probes_);
+    unexplained_fault_.reset();
     probe_window_.reset();
   } else if (finding == Finding::doubtful) {
     probe_window_ = step.wanted_window;
   } else if (must_run_alone_ && samples.placement == Placement::together) {
     evidence_.start_over({Placement::alone, samples.window});
+    unexplained_fault_.reset();
   }
   return finding == Finding::only_computes || had_whole_machine;
 }
@@ -239,15 +271,24 @@ void PairedBenchmark::take_times(const Step& step, const Rows& rows) {
 }
 
 ComparedBenchmark PairedBenchmark::conclusion() const {
-  if (!entrant_.timed_on_both()) return judge_without_ratio(entrant_);
   const auto& [before, after] = entrant_.standing;
-  ComparedBenchmark compared{
-      .estimate = Estimate{time_ratio(before.ns.value_or(0), after.ns.value_or(0))},
-      .old_ns = before.ns,
-      .new_ns = after.ns};
+  if (!was_timed_ || after.broken()) return judge_without_ratio(entrant_);
+  ComparedBenchmark compared{.estimate = Estimate{}, .old_ns = before.ns, .new_ns = after.ns};
+  if (before.ns && after.ns) compared.estimate = {time_ratio(*before.ns, *after.ns)};
   if (evidence_.samples().pairs() > 0) compared = evidence_.conclusion();
   compared.name = entrant_.name;
   compared.note = joined_notes(remark_, compared.note);
+  // A side that gives out later does not undo what was measured.
+  if (!entrant_.timed_on_both()) {
+    compared.note = joined_notes(compared.note, "later, " + judge_without_ratio(entrant_).note);
+  }
+  const bool doubt_on_long_loops = probe_window_.value_or(0) > evidence_.samples().window;
+  if ((unexplained_fault_ || doubt_on_long_loops) && compared.verdict != Verdict::slower) {
+    compared.verdict = Verdict::inconclusive;
+    compared.estimate = {compared.estimate.value_or(Estimate{}).ratio};
+    compared.note =
+        joined_notes(compared.note, "a process failed or waited, and that is not explained");
+  }
   return compared;
 }
 

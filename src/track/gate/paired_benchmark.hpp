@@ -80,8 +80,9 @@ class PairedBenchmark {
   Need next_need(const ComparedBenchmark& compared) const;
 
   bool take_standings(const Step& step, const Pair& pair, const Rows& rows, bool shared);
+  void take_company(const Step& step, const BothSides<Standing>& standing);
   void take_costs(const Step& step, const Pair& pair, const Rows& rows, std::size_t benchmarks);
-  bool take_behaviour(const Step& step, const Pair& pair, const Rows& rows);
+  bool take_behaviour(const Step& step, const Pair& pair, const Rows& rows, bool shared);
   void take_times(const Step& step, const Rows& rows);
   Clock clock_for(const Step& step) const;
 
@@ -97,7 +98,11 @@ class PairedBenchmark {
   std::optional<double> probe_window_;  // Set while a probe is due.
   Trial probes_;                        // The samples to be, should it need the whole machine.
   bool must_run_alone_ = false;
+  std::optional<Standing> unexplained_fault_;  // Of the new side, beside another process.
+  std::size_t pairs_since_fault_ = 0;
+  std::size_t shared_faults_ = 0;
   bool needs_own_process_ = false;
+  bool was_timed_ = false;
   std::size_t next_layout_ = 0;
   double timed_loop_ = 0;
   std::string remark_;

@@ -48,8 +48,7 @@ ProcessRunner::ProcessRunner(BothSides<Side> sides, fs::path folder, double star
     const fs::path& file = sides_[side].program.file;
     if (!is_elf_file(file) || forbids_programs(folder_)) continue;
     files_[side] = sides_[side].libraries;
-    files_[side].insert(files_[side].begin(),
-                        fs::canonical(file).replace_filename(file.filename()));
+    files_[side].insert(files_[side].begin(), fs::canonical(file));
   }
   const auto can_relink = [&](SideIndex side) {
     return !files_[side].empty() && !sides_[side].program.links.empty();
@@ -82,7 +81,11 @@ ProcessRunner::Launch ProcessRunner::prepare(std::size_t core, SideIndex side,
                              : std::vector{allowed_cores_[core]};
   if (files_[side].empty()) return launch;
   std::optional<FreshCopy>& copy = slots_[core].copies[side];
-  if (!copy) copy.emplace(files_[side], own);
+  if (!copy) {
+    std::vector<fs::path> places = files_[side];
+    places[0].replace_filename(sides_[side].program.file.filename());  // A link keeps its name.
+    copy.emplace(places, own);
+  }
   copy->prepare(launch.program,
                 request.layout ? layouts_.value().files(*request.layout, side) : files_[side],
                 request.names);

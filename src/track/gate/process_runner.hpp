@@ -30,7 +30,7 @@ class ProcessRunner : public PairRunner {
   void start(std::size_t core, const PairRequest& request) override;
   FinishedPair wait() override;
 
-  bool relinking_failed() const { return layouts_ && layouts_->failed(); }
+  bool linked_any_layout() const { return layouts_ && layouts_->count() > 0; }
 
  private:
   // One process of a pair.

@@ -225,6 +225,9 @@ double Schedule::budget_needed(bool strict) const {
     // As though each pair needed the whole machine, with one more of long loops.
     more += static_cast<double>(pairs) * pair_of(samples.window);
     if (change > threshold) more += pair_of(kLongestWindow);
+    if (benchmark.stage() == Stage::probe || benchmark.stage() == Stage::long_loops) {
+      more += static_cast<double>(pairs) * pair_of(kLongestWindow);  // They may become its samples.
+    }
     if (!pace.known()) least = budget_.longest_default();  // It could cost anything.
   }
   const double spent = std::max(runner_.seconds(), budget_.planned());

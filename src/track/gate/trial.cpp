@@ -24,7 +24,9 @@ double change_error_rate(const Criteria& criteria) {
 
 bool is_close(const Trial& check, const Trial& checked, const Criteria& criteria) {
   const double change = std::log(checked.estimate.ratio);
-  const double error = checked.times.deviation() / std::sqrt(static_cast<double>(check.pairs()));
+  const double error =
+      checked.times.deviation() *
+      std::sqrt(1 / static_cast<double>(check.pairs()) + 1 / static_cast<double>(checked.pairs()));
   return std::abs(std::log(check.estimate.ratio) - change) <=
          std::max({std::log(criteria.threshold), kCloseShare * std::abs(change),
                    kCloseErrors * error, 1e-9});

@@ -84,12 +84,16 @@ ComparedBenchmark judge_without_ratio(const Entrant& entrant) {
                              .undecided = undecided};
   };
   if (before.kind == Standing::died && after.kind == Standing::died) {
-    return verdict(Verdict::failed, "on both sides, it " + after.cause, true);
+    return verdict(Verdict::failed, after.cause, true);
   }
-  if (after.broken()) return verdict(Verdict::failed, after.cause);
+  if (after.broken()) {
+    return verdict(Verdict::failed,
+                   joined_notes(after.cause, before.broken() ? "the old side fails too" : ""));
+  }
   if (after.kind == Standing::absent) return verdict(Verdict::removed, "");
   if (before.kind == Standing::absent) {
-    return verdict(Verdict::added, after.kind == Standing::untried ? "not run" : after.cause);
+    const bool untried = after.kind == Standing::untried;  // It might yet fail.
+    return verdict(Verdict::added, untried ? "not run" : after.cause, untried);
   }
   // The change that repairs a benchmark must be able to pass the gate.
   if (before.broken()) {

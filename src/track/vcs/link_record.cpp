@@ -25,6 +25,27 @@ namespace fs = std::filesystem;
 constexpr const char* kScriptFolder = ".gradus-linker";
 constexpr const char* kRecordFile = "link.json";
 
+// With those of its options that bear on the choice of a linker. g++ has already put its own into
+// COMPILER_PATH.
+std::vector<std::string> calling_compiler() {
+  const fs::path parent = fmt::format("/proc/{}", getppid());
+  std::error_code unknown;
+  if (fs::read_symlink(parent / "exe", unknown).filename().string().find("clang") ==
+      std::string::npos) {
+    return split_text(environment_variable("COLLECT_GCC"), '\0');
+  }
+  const std::vector<std::string> words = split_text(read_file(parent / "cmdline", SIZE_MAX), '\0');
+  std::vector<std::string> kept = {words.at(0)};
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    const std::string& word = words[i];
+    if (word.starts_with("--target=") || word.starts_with("--gcc-") ||
+        word.starts_with("--config=") || word == "-target" || words[i - 1] == "-target") {
+      kept.push_back(word);
+    }
+  }
+  return kept;
+}
+
 // The one that the compiler would have run.
 std::string real_linker(const std::string& name) {
   std::vector<std::string> folders = split_text(environment_variable("COMPILER_PATH"), ':');
@@ -32,12 +53,10 @@ std::string real_linker(const std::string& name) {
   const std::string others = fmt::format("{}", fmt::join(folders, ":"));
   others.empty() ? unsetenv("COMPILER_PATH") : setenv("COMPILER_PATH", others.c_str(), 1);
 
-  std::error_code unknown;
-  const fs::path parent = fs::read_symlink(fmt::format("/proc/{}/exe", getppid()), unknown);
-  const bool from_clang = parent.filename().string().find("clang") != std::string::npos;
-  const std::string compiler = from_clang ? parent.string() : environment_variable("COLLECT_GCC");
-  if (compiler.empty()) return name;
-  const auto answer = split_text(run_process({{compiler, "-print-prog-name=" + name}}).output);
+  std::vector<std::string> question = calling_compiler();
+  if (question.empty()) return name;
+  question.push_back("-print-prog-name=" + name);
+  const auto answer = split_text(run_process({question}).output);
   return answer.empty() ? name : answer[0];
 }
 
@@ -56,6 +75,29 @@ void append_response_file(std::vector<std::string>& words, const fs::path& file)
       }
     }
   }
+}
+
+// A hash of the loaded segments that have this flag.
+std::string segments_digest(const fs::path& file, Elf64_Word flag) {
+  if (first_bytes(file, SELFMAG + 1) != ELFMAG "\2") return "";  // 2 is the class of 64 bits.
+  std::ifstream stream(file, std::ios::binary);
+  const auto read_at = [&](std::size_t offset, void* into, std::size_t bytes) {
+    stream.seekg(static_cast<std::streamoff>(offset));
+    return !stream.read(static_cast<char*>(into), static_cast<std::streamsize>(bytes)).fail();
+  };
+  Elf64_Ehdr header{};
+  read_at(0, &header, sizeof header);
+  std::string digest;
+  for (std::size_t index = 0; index < header.e_phnum; ++index) {
+    Elf64_Phdr segment{};
+    read_at(header.e_phoff + index * sizeof segment, &segment, sizeof segment);
+    if (segment.p_type != PT_LOAD || (segment.p_flags & flag) == 0) continue;
+    std::string code(std::min<std::size_t>(segment.p_filesz, fs::file_size(file)), '\0');
+    read_at(segment.p_offset, code.data(), code.size());
+    if (segment.p_offset == 0) code.erase(0, sizeof header);  // Stripping changes the header.
+    digest = fmt::format("{:016x}", stable_hash(digest + code));
+  }
+  return digest;
 }
 
 // A compiler deletes its temporary objects after the link, and a build may delete its own.
@@ -78,8 +120,10 @@ void store_record(const std::vector<std::string>& given) {
     }
   }
   const auto flag = std::find(words.rbegin() + 1, words.rend(), "-o");
-  const std::string digest = code_digest(flag == words.rend() ? "a.out" : *(flag - 1));
-  const fs::path folder = fs::path(environment_variable("GRADUS_LINKS")) / digest;
+  const fs::path output = flag == words.rend() ? "a.out" : *(flag - 1);
+  const std::string digest = code_digest(output);
+  const fs::path folder =
+      fs::path(environment_variable("GRADUS_LINKS")) / digest / segments_digest(output, PF_R);
   if (digest.empty() || !fs::create_directories(folder)) return;
 
   Json::Value record;
@@ -137,7 +181,12 @@ int act_as_linker(const std::vector<std::string>& words) {
 }
 
 std::optional<LinkRecord> find_link_record(const fs::path& records, const fs::path& file) {
-  const fs::path folder = records / code_digest(file);
+  // Installing a program may rewrite its data. It is then known by its code, if that is unique.
+  const fs::path same_code = records / code_digest(file);
+  fs::path folder = same_code / segments_digest(file, PF_R);
+  std::error_code absent;
+  const std::vector<fs::path> candidates(fs::directory_iterator(same_code, absent), {});
+  if (candidates.size() == 1) folder = candidates[0];
   if (!fs::exists(folder / kRecordFile)) return std::nullopt;
   const Json::Value json = read_json(folder / kRecordFile);
   LinkRecord record{{.directory = json["directory"].asString()}};
@@ -157,26 +206,6 @@ bool names_object_code(const std::string& word) {
   return !word.starts_with('-') && (word.ends_with(".o") || word.ends_with(".a"));
 }
 
-std::string code_digest(const fs::path& file) {
-  if (first_bytes(file, SELFMAG + 1) != ELFMAG "\2") return "";  // 2 is the class of 64 bits.
-  std::ifstream stream(file, std::ios::binary);
-  const auto read_at = [&](std::size_t offset, void* into, std::size_t bytes) {
-    stream.seekg(static_cast<std::streamoff>(offset));
-    return !stream.read(static_cast<char*>(into), static_cast<std::streamsize>(bytes)).fail();
-  };
-  Elf64_Ehdr header{};
-  read_at(0, &header, sizeof header);
-  std::string digest;
-  for (std::size_t index = 0; index < header.e_phnum; ++index) {
-    Elf64_Phdr segment{};
-    read_at(header.e_phoff + index * sizeof segment, &segment, sizeof segment);
-    if (segment.p_type != PT_LOAD || (segment.p_flags & PF_X) == 0) continue;
-    std::string code(std::min<std::size_t>(segment.p_filesz, fs::file_size(file)), '\0');
-    read_at(segment.p_offset, code.data(), code.size());
-    if (segment.p_offset == 0) code.erase(0, sizeof header);  // Stripping changes the header.
-    digest = fmt::format("{:016x}", stable_hash(digest + code));
-  }
-  return digest;
-}
+std::string code_digest(const fs::path& file) { return segments_digest(file, PF_X); }
 
 }  // namespace gradus::track

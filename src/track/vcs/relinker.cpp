@@ -15,6 +15,8 @@ constexpr unsigned kMostSteps = 256;
 // Zeroed data moves further, and with it the heap of a program that turns off ASLR.
 constexpr unsigned kZeroedStepBytes = 17 * kStepBytes;
 
+constexpr const char* kResolutionFlag = "-plugin-opt=-fresolution=";
+
 }  // namespace
 
 std::optional<Relinker> Relinker::of(const fs::path& file, const fs::path& records,
@@ -48,9 +50,13 @@ bool Relinker::run_linker(std::optional<std::uint32_t> seed, const fs::path& out
         command.words.push_back(padding(1 + random() % kMostSteps));
       }
       command.words.push_back(is_gone ? record_.saved_inputs.at(place).string() : word);
+      // The compiler would have deleted this file of link-time optimisation.
+      if (word.starts_with(kResolutionFlag))
+        command.words.back() = kResolutionFlag + (folder_ / "resolution").string();
     }
     command.words.insert(command.words.end(), {"-o", output});
-    if (seed) command.words.emplace_back("--strip-debug");  // Quicker to link and to copy.
+    // It is then quicker to link and to copy, and LD_LIBRARY_PATH can give it other libraries.
+    if (seed) command.words.insert(command.words.end(), {"--strip-debug", "--enable-new-dtags"});
     return run_process(command).ok();
   } catch (const Interrupted&) {
     throw;
@@ -62,8 +68,9 @@ bool Relinker::run_linker(std::optional<std::uint32_t> seed, const fs::path& out
 fs::path Relinker::padding(unsigned steps) const {
   fs::path object = folder_ / fmt::format("padding-{}.o", steps);
   if (fs::exists(object)) return object;
-  // The flag R keeps a section from --gc-sections.
+  // The flag R keeps a section from --gc-sections. Unlikely code goes first, and so moves hot code.
   const std::string source = fmt::format(R"(
+      .section .text.unlikely.padding,"axR",%progbits; .skip {0}
       .section .text.padding,"axR",%progbits; .skip {0}
       .section .rodata.padding,"aR",%progbits; .skip {0}
       .section .data.padding,"awR",%progbits; .skip {0}
