@@ -127,7 +127,7 @@ def plain(options: argparse.Namespace) -> None:
     print("| Benchmark | Gate | Plain runs | Their standard error |\n| --- | --: | --: | --: |")
     for row in rows:
         flags = ["--benchmark_format=json", f"--benchmark_filter=^{re.escape(row['name'])}$"]
-        ratios = []
+        ratios: list[float] = []
         for _ in range(PLAIN_RUNS):
             # A fresh copy each time, as the gate takes, so that no side keeps lucky pages.
             paths = [shutil.copy(program, f"{program}-{len(ratios)}") for program in programs]

@@ -70,13 +70,16 @@ TEST_F(CompareFiles, ATimeThatIsNoNumberFails) {
 
 TEST_F(CompareFiles, ALibraryUpgradeDoesNotSlowThreadedBenchmarksAndSaysSo) {
   const auto rows = [](double time) {
-    return fmt::format(R"({{"name": "a/process_time", "threads": 4, "real_time": {0}, "cpu_time": {0}}},
-                          {{"name": "b", "threads": 4, "real_time": {0}, "cpu_time": 100}})", time);
+    return fmt::format(
+        R"({{"name": "a/process_time", "threads": 4, "real_time": {0}, "cpu_time": {0}}},
+                          {{"name": "b", "threads": 4, "real_time": {0}, "cpu_time": 100}})",
+        time);
   };
-  for (const char* upgraded : {R"("library_version": "v1.9.1")",
-                               R"("library_version": "v7.0", "aslr_enabled": true)"}) {
+  for (const char* upgraded :
+       {R"("library_version": "v1.9.1")", R"("library_version": "v7.0", "aslr_enabled": true)"}) {
     for (const char* clock : {"--json", "--cpu-time"}) {
-      const Outcome outcome = compare(results(rows(25)), results(rows(100), upgraded), {"--json", clock});
+      const Outcome outcome =
+          compare(results(rows(25)), results(rows(100), upgraded), {"--json", clock});
       EXPECT_EQ(verdicts_of(outcome), (Verdicts{{"a/process_time", "same"}, {"b", "same"}}));
       EXPECT_THAT(outcome.out, HasSubstr("multiplied by its 4 threads"));
     }
@@ -93,7 +96,8 @@ TEST_F(CompareFiles, AProjectsOwnTagIsNotTakenForTheLibrarysVersion) {
   const Outcome recorded = run_program(
       "gradus", {"record", scratch / "old.json", "--history", scratch / "perf", "--commit=c"});
   EXPECT_THAT(recorded.err, HasSubstr("taken as written"));
-  EXPECT_THAT(run_program("gradus", {"history", "--history", scratch / "perf", "--csv"}).out, HasSubstr(",10,ns"));
+  EXPECT_THAT(run_program("gradus", {"history", "--history", scratch / "perf", "--csv"}).out,
+              HasSubstr(",10,ns"));
 }
 
 TEST_F(CompareFiles, BadInputNamesTheFileAndTheCause) {
@@ -111,7 +115,8 @@ TEST_F(CompareFiles, BadInputNamesTheFileAndTheCause) {
     EXPECT_EQ(outcome.status, 2);
     EXPECT_THAT(outcome.err, ::testing::AllOf(HasSubstr("new.json"), HasSubstr(cause)));
   }
-  for (const char* flag : {"--threshold=-1", "--threshold=nan", "--budget=0", "--tolerance=0", "--shard=3/2"}) {
+  for (const char* flag :
+       {"--threshold=-1", "--threshold=nan", "--budget=0", "--tolerance=0", "--shard=3/2"}) {
     EXPECT_EQ(compare(good, good, {flag}).status, 2) << flag;
   }
   EXPECT_EQ(compare(good, good, {"--json-out", scratch / "old.json"}).status, 2);

@@ -88,14 +88,17 @@ TEST_F(ComparePrograms, ANameMayHoldNewlines) {
 }
 
 TEST_F(ComparePrograms, FindsOutWhichBenchmarksNeedTheWholeMachine) {
-  const Outcome outcome = compare(
-      "really-spin 0 computes\nreally-spin 0 sleeps\nreally-spin 0 threads",
-      "really-spin 0 computes\nreally-sleep 0 sleeps\nreally-use-threads 0 threads",
-      {"--json", "--threshold=1e6", "--", "--benchmark_min_time=0.002"});
+  const Outcome outcome =
+      compare("really-spin 0 computes\nreally-spin 0 sleeps\nreally-spin 0 threads",
+              "really-spin 0 computes\nreally-sleep 0 sleeps\nreally-use-threads 0 threads",
+              {"--json", "--threshold=1e6", "--", "--benchmark_min_time=0.002"});
   const Json::Value json = parse_json(outcome.out, outcome.err);
   Verdicts methods;
-  for (const Json::Value& row : json["benchmarks"]) methods[row["name"].asString()] = row["method"].asString();
-  EXPECT_EQ(methods, (Verdicts{{"computes", "together"}, {"sleeps", "whole_machine"}, {"threads", "whole_machine"}}));
+  for (const Json::Value& row : json["benchmarks"])
+    methods[row["name"].asString()] = row["method"].asString();
+  EXPECT_EQ(methods, (Verdicts{{"computes", "together"},
+                               {"sleeps", "whole_machine"},
+                               {"threads", "whole_machine"}}));
 }
 
 TEST_F(ComparePrograms, WhatNeitherSideCanRunIsNoRegression) {
@@ -152,7 +155,8 @@ TEST_F(ComparePrograms, PassesArgumentsOn) {
 TEST_F(ComparePrograms, AnUndecidedRunNamesItsBenchmarksAndABudgetThatIsEnough) {
   const Outcome outcome = compare("run 100 a", "run 200 a", {"--budget", "0.001"});
   EXPECT_EQ(outcome.status, 2);
-  EXPECT_THAT(outcome.out, ::testing::StartsWith("Undecided: 1 benchmark may be over the tolerance of 10%: a/"));
+  EXPECT_THAT(outcome.out,
+              ::testing::StartsWith("Undecided: 1 benchmark may be over the tolerance of 10%: a/"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("\x1b")));
   const std::string advised = split_text(outcome.err, ' ').back();
   EXPECT_EQ(compare("run 100 a", "run 200 a", {"--budget", split_text(advised)[0]}).status, 1);
@@ -172,8 +176,9 @@ TEST_F(ComparePrograms, NothingOutlivesAKill) {
   for (const std::string signal : {"KILL", "QUIT"}) {
     const Outcome outcome = run_shell("cd " + shell_quoted(scratch.path()) + R"(
         rm -f pid; mkdir -p tmp; ulimit -c 0
-        TMPDIR=tmp SUBJECT_PID=pid env --default-signal=QUIT )" + shell_quoted(GRADUS_BIN_DIR "/gradus") +
-        R"( compare hangs hangs --timeout 600 &
+        TMPDIR=tmp SUBJECT_PID=pid env --default-signal=QUIT )" +
+                                      shell_quoted(GRADUS_BIN_DIR "/gradus") +
+                                      R"( compare hangs hangs --timeout 600 &
         until [ -s pid ] || ! kill -0 $!; do sleep 0.02; done
         kill -)" + signal + R"sh( $!
         timeout 60 sh -c 'while kill -0 "$(cat pid)" || [ "$(ls tmp)" ]; do sleep 0.02; done')sh");

@@ -6,13 +6,13 @@
 
 namespace gradus::testing {
 
-struct Writer {
+struct FileCommand {
   const char* name;
   const char* command;  // Up to the path of its output.
   const char* content;  // Part of what it writes.
 };
 
-class Outputs : public GitShell, public ::testing::WithParamInterface<Writer> {
+class Outputs : public GitShell, public ::testing::WithParamInterface<FileCommand> {
  protected:
   void SetUp() override {
     scratch.write("table.csv", "x,y\n1,0\n2,1\n3,0\n4,1\n");
@@ -50,13 +50,14 @@ TEST_P(Outputs, ABadPathIsRefusedBeforeTheWork) {
 INSTANTIATE_TEST_SUITE_P(
     Commands, Outputs,
     ::testing::Values(
-        Writer{"compare", "gradus compare run.json run.json --markdown-out ", "### Passed"},
-        Writer{"report", "gradus report run.json -o ", "</html>"},
-        Writer{"train", "gradus train table.csv --trace -o ", "gradus-model"},
-        Writer{"bench",
-               "gradus-bench --shape 9x3 --only scalar --benchmark_repetitions=1 --benchmark_out=",
-               "\"real_time\""}),
-    [](const auto& writer) { return writer.param.name; });
+        FileCommand{"compare", "gradus compare run.json run.json --markdown-out ", "### Passed"},
+        FileCommand{"report", "gradus report run.json -o ", "</html>"},
+        FileCommand{"train", "gradus train table.csv --trace -o ", "gradus-model"},
+        FileCommand{
+            "bench",
+            "gradus-bench --shape 9x3 --only scalar --benchmark_repetitions=1 --benchmark_out=",
+            "\"real_time\""}),
+    [](const auto& command) { return command.param.name; });
 
 using DoubledOutputs = GitShell;
 

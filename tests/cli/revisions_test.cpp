@@ -39,9 +39,7 @@ class Revisions : public GitShell {
 
   std::size_t builds() const { return scratch.read("builds").size(); }
   std::string every_file() const { return shell("find . -type f | sort | xargs cksum"); }
-  std::ptrdiff_t cached() const {
-    return std::stoi(sh("ls cache | wc -l"));
-  }
+  std::ptrdiff_t cached() const { return std::stoi(sh("ls cache | wc -l")); }
 
   int commits = 0;
 };
@@ -119,7 +117,9 @@ TEST_F(Revisions, ReferencesMayBeInAReftable) {
   shell("git tag v1");
   edit(110);
   EXPECT_EQ(attempt(R"(cd repo; GIT_DEFAULT_REF_FORMAT=reftable gradus compare v1 --program bench \
-                       --build 'git describe --tags | grep v1 && install source bench')").status, 1);
+                       --build 'git describe --tags | grep v1 && install source bench')")
+                .status,
+            1);
 }
 
 TEST_F(Revisions, AFailedBuildIsShownAndNotKept) {

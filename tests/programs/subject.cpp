@@ -1,6 +1,7 @@
 // A Google Benchmark program for the tests of `compare` and `bisect`. Each line of the variable
-// SUBJECT is "BEHAVIOUR MICROSECONDS NAME", with ~ for a newline. The times are reported, not spent, so that no test
-// depends on the machine's speed. Only the behaviours that start with "really" are timed.
+// SUBJECT is "BEHAVIOUR MICROSECONDS NAME", with ~ for a newline. The times are reported, not
+// spent, so that no test depends on the machine's speed. Only the behaviours that start with
+// "really" are timed.
 #include <benchmark/benchmark.h>
 #include <unistd.h>
 

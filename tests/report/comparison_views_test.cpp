@@ -68,9 +68,11 @@ TEST(ComparisonViews, EachOpensWithTheOutcomeTheMeanAndTheWorstCase) {
   comparison.tolerance_percent = 10;
   comparison.benchmarks = {comparison.benchmarks.back()};
   const std::string markdown = comparison_markdown(comparison);
-  EXPECT_EQ(markdown.substr(0, markdown.find("<details>")),
-            "### Passed: every benchmark is under the tolerance of 10%, and none was shown to be slower.\n\n"
-            "Geometric mean +0.0% over 1 benchmark. Worst change still possible: +1.0%, in `copy`.\n\n");
+  EXPECT_EQ(
+      markdown.substr(0, markdown.find("<details>")),
+      "### Passed: every benchmark is under the tolerance of 10%, and none was shown to be "
+      "slower.\n\n"
+      "Geometric mean +0.0% over 1 benchmark. Worst change still possible: +1.0%, in `copy`.\n\n");
   EXPECT_THAT(comparison_json(comparison), ::testing::StartsWith(R"({
   "outcome" : "passed",
   "geometric_mean" : 1.0,

@@ -19,8 +19,7 @@ TEST(Process, PassesInputEnvironmentAndDirectory) {
 
 TEST(Process, TellsACrashFromAStop) {
   EXPECT_EQ(run_process({.words = {"sh", "-c", "kill -KILL $$"}}).ending(), "crashed (Killed)");
-  EXPECT_TRUE(
-      run_process({.words = {"sleep", "600"}, .timeout = 0.01}).timed_out);
+  EXPECT_TRUE(run_process({.words = {"sleep", "600"}, .timeout = 0.01}).timed_out);
   EXPECT_THROW(run_process({.words = {"/no/such/program"}}), std::runtime_error);
 }
 

@@ -45,7 +45,8 @@ Tally simulate(int comparisons, int benchmarks, double ratio) {
       return SimulatedLoop{1e3 * luck * (process.is_new() ? ratio : 1)};
     };
     const Comparison comparison = simulation.run();
-    const std::size_t changes = comparison.count(Verdict::slower) + comparison.count(Verdict::faster);
+    const std::size_t changes =
+        comparison.count(Verdict::slower) + comparison.count(Verdict::faster);
     tally.with_a_change += changes > 0 ? 1 : 0;
     tally.same += comparison.count(Verdict::same);
     tally.benchmarks += comparison.benchmarks.size();
@@ -68,7 +69,8 @@ TEST(RecordedNoise, IdenticalCodeRaisesNoFalseAlarm) {
 TEST(RecordedNoise, TheRatesHoldWithEveryRatioAtTheThreshold) {
   const Tally tally = simulate(100, 12, 1.02);
   EXPECT_LE(tally.with_a_change, kSuiteErrorRate * tally.comparisons);
-  EXPECT_LE(static_cast<double>(tally.same), kIntervalErrorRate * static_cast<double>(tally.benchmarks));
+  EXPECT_LE(static_cast<double>(tally.same),
+            kIntervalErrorRate * static_cast<double>(tally.benchmarks));
 }
 
 }  // namespace gradus::track

@@ -10,7 +10,8 @@ namespace {
 using ::testing::ElementsAre;
 
 std::vector<Measurement> measurements_in(const std::string& rows) {
-  return parse_results(parse_results_json("{\"benchmarks\": [" + rows + "]}", "rows"), "rows").benchmarks;
+  return parse_results(parse_results_json("{\"benchmarks\": [" + rows + "]}", "rows"), "rows")
+      .benchmarks;
 }
 
 }  // namespace

@@ -72,7 +72,7 @@ TEST(Paired, OneSlowProcessInFiveIsNeverTheSame) {
     const auto lottery = [](const SimulatedProcess& process) {
       return process.is_new() && process.uniform() < 0.2 ? 5000 : 1000;
     };
-    EXPECT_EQ(verdict_on(lottery, seed % 2 * 512, seed).verdict, Verdict::slower) << seed;
+    EXPECT_EQ(verdict_on(lottery, seed % 2 == 0 ? 0 : 512, seed).verdict, Verdict::slower) << seed;
   }
 }
 

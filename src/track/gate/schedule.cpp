@@ -145,11 +145,7 @@ bool Schedule::start_next() {
     const bool must_wait = is_exclusive(job.steps[0]) && all_end > 0;
     draining = draining || must_wait;
     if (must_wait || (draining && job.end - (job.end - now) / 4 > all_end)) continue;
-    if (const auto layout = job.steps[0].layout; layout && !runner_.provide_layout(*layout)) {
-      for (const std::size_t member : job.members) benchmarks_[member].give_up_layouts();
-    } else {
-      start(free_core - cores_.begin(), std::move(job));
-    }
+    start(free_core - cores_.begin(), std::move(job));
     return true;
   }
   return false;
@@ -157,6 +153,10 @@ bool Schedule::start_next() {
 
 void Schedule::start(std::size_t core, Job job) {
   const Step& step = job.steps[0];
+  if (step.layout && !runner_.provide_layout(*step.layout)) {
+    for (const std::size_t member : job.members) benchmarks_[member].give_up_layouts();
+    return;
+  }
   const auto members = static_cast<double>(job.members.size());
   const double seconds = process_seconds(job);
   PairRequest request{.placement = step.placement,

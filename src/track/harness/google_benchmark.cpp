@@ -81,11 +81,11 @@ std::vector<std::string> names_in(std::string listing, const std::string& chatte
 // Puts `name` in the place of the lines that it was listed as.
 void rejoin(std::vector<std::string>& lines, const std::string& name) {
   const std::vector<std::string> parts = split_text(name);
-  if (name.find('\n') == std::string::npos) return;
-  while (const auto found = std::ranges::search(lines, parts)) {
-    *found.begin() = name;
-    lines.erase(found.begin() + 1, found.end());
-  }
+  if (parts.empty()) return;
+  const auto found = std::search(lines.begin(), lines.end(), parts.begin(), parts.end());
+  if (found == lines.end()) return;
+  *found = name;
+  lines.erase(found + 1, found + std::ssize(parts));
 }
 
 std::string family_of(const std::string& name) { return name.substr(0, name.find('/')); }

@@ -95,7 +95,7 @@ std::string segments_digest(const fs::path& file, Elf64_Word flag) {
     std::string code(std::min<std::size_t>(segment.p_filesz, fs::file_size(file)), '\0');
     read_at(segment.p_offset, code.data(), code.size());
     if (segment.p_offset == 0) code.erase(0, sizeof header);  // Stripping changes the header.
-    digest = fmt::format("{:016x}", stable_hash(digest + code));
+    digest = fmt::format("{:016x}", stable_hash(code.append(digest)));
   }
   return digest;
 }
