@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#include <sys/personality.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -61,6 +62,14 @@ void end_all_descendants() {
   }
 }
 
+// Libraries are mapped below the room for the stack, which is never less than 128 MiB.
+void fix_addresses(unsigned library_shift) {
+  rlimit stack{};
+  getrlimit(RLIMIT_STACK, &stack);
+  stack.rlim_cur = (rlim_t{128} << 20) + rlim_t{library_shift} * sysconf(_SC_PAGESIZE);
+  if (setrlimit(RLIMIT_STACK, &stack) == 0) personality(ADDR_NO_RANDOMIZE);
+}
+
 // One of the command's output streams.
 struct Capture {
   Capture() {
@@ -105,6 +114,7 @@ class Keeper {
     for (const std::string& change : command_.environment) {
       putenv(const_cast<char*>(change.c_str()));  // Without "=", this unsets the variable.
     }
+    if (command_.library_shift) fix_addresses(*command_.library_shift);
     cpu_set_t cores;
     CPU_ZERO(&cores);
     for (const int core : command_.cores) CPU_SET(core, &cores);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <filesystem>
 #include <limits>
+#include <optional>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -19,6 +20,9 @@ struct Command {
   std::string input;
   bool keep_output = true;
   std::vector<int> cores;  // Where it may run. If empty, wherever this process may.
+  // In place of the kernel's random addresses, where it allows that: the program lies at a fixed
+  // one, and its libraries this many pages from theirs.
+  std::optional<unsigned> library_shift;
   double timeout = std::numeric_limits<double>::infinity();
 };
 

@@ -76,6 +76,19 @@ TEST(Paired, OneSlowProcessInFiveIsNeverTheSame) {
   }
 }
 
+TEST(Paired, MatchedAddressesCanShowSameButNeverAChange) {
+  const auto with_matched_factor = [](double factor) {
+    return [=](const SimulatedProcess& process) {
+      if (process.request.matches_addresses) return process.is_new() ? 1000 * factor : 1000;
+      return process.uniform() < 0.5 ? 850.0 : 1150.0;
+    };
+  };
+  const auto same = verdict_on(with_matched_factor(1));
+  EXPECT_EQ(same.verdict, Verdict::same);
+  EXPECT_EQ(same.note, "with matched addresses");
+  EXPECT_NE(verdict_on(with_matched_factor(1.05)).verdict, Verdict::slower);
+}
+
 TEST(Paired, AChangeMustHoldWithEachSideAlone) {
   const auto compared = verdict_on([](const SimulatedProcess& process) {
     return process.is_new() && process.together() ? 1300 : 1000;

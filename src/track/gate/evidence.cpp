@@ -11,6 +11,12 @@ namespace {
 
 constexpr std::size_t kFewestLayouts = 8;
 
+// Matched addresses are tried for pairs that deviate by this much, and kept if they take out a good
+// part of that. They need enough pairs to meet a rare slow process again.
+constexpr double kDeviationWorthMatching = 0.025;
+constexpr double kMostDeviationLeft = 0.7;
+constexpr std::size_t kFewestMatchedPairs = 16;
+
 // Large processes crowd each other if they take this much longer together than alone.
 constexpr double kCrowdingFactor = 1.5;
 
@@ -36,17 +42,45 @@ void describe(ComparedBenchmark& compared, const Trial& trial) {
 
 }  // namespace
 
+bool Evidence::may_use_matched() const {
+  return samples_.verdict == Verdict::inconclusive && !samples_.looks_slower &&
+         samples_.estimate.high <= conditions_->tolerance;
+}
+
+bool Evidence::wants_matched() const {
+  if (!may_use_matched() || is_same_when_matched() || fixed_addresses_ ||
+      samples_.placement != Placement::together)
+    return false;
+  const double deviation = samples_.times.deviation();
+  if (matched_.pairs() == 0)
+    return samples_.pairs() >= kSomePairs && deviation > kDeviationWorthMatching;
+  if (matched_.pairs() < kFewestMatchedPairs / 2) return true;
+  return matched_.times.deviation() < kMostDeviationLeft * deviation &&
+         conditions_->criteria.judge_ratio(matched_.estimate.ratio) == Verdict::same &&
+         agrees(matched_, samples_, conditions_->criteria);
+}
+
+bool Evidence::is_same_when_matched() const {
+  return may_use_matched() && matched_.pairs() >= kFewestMatchedPairs &&
+         matched_.verdict == Verdict::same && agrees(matched_, samples_, conditions_->criteria);
+}
+
 bool Evidence::wants_alone() const {
   if (samples_.placement != Placement::together) return false;
   if (!is_change(samples_.verdict) && !large_) return false;
   return !agrees(alone_, samples_, conditions_->criteria) || looks_crowded();
 }
 
+bool Evidence::lacks_long_loops() const {
+  return long_loops_.pairs() == 0 && !loops_are_long_ && samples_.window < conditions_->long_window;
+}
+
 bool Evidence::wants_long_loops() const {
   if (long_loops_.pairs() > 0) return !agrees(long_loops_, samples_, conditions_->criteria);
-  if (loops_are_long_ || samples_.window >= conditions_->long_window) return false;
+  if (!lacks_long_loops()) return false;
   if (is_change(samples_.verdict)) return true;
-  return samples_.pairs() >= (samples_.verdict == Verdict::same ? kSomePairs : kAmplePairs);
+  return samples_.pairs() >=
+         (samples_.verdict == Verdict::same || is_same_when_matched() ? kSomePairs : kAmplePairs);
 }
 
 bool Evidence::wants_layouts() const {
@@ -76,12 +110,17 @@ bool Evidence::contradicts(const Trial& check) const {
 void Evidence::start_over(Trial samples) {
   samples_ = std::move(samples);
   if (samples_.pairs() > 0) samples_.update(conditions_->criteria);
-  alone_ = long_loops_ = layouts_ = {};
+  matched_ = alone_ = long_loops_ = layouts_ = {};
 }
 
 void Evidence::add_sample(const BothSides<double>& ns) {
   samples_.times.add(ns[kOld], ns[kNew]);
   samples_.update(conditions_->criteria);
+}
+
+void Evidence::add_matched(const BothSides<double>& ns) {
+  matched_.times.add(ns[kOld], ns[kNew]);
+  matched_.update(conditions_->criteria);
 }
 
 void Evidence::add_to_check(Trial& check, Placement placement, double window,
@@ -111,7 +150,8 @@ void Evidence::add_layout(const BothSides<double>& ns) {
 
 ComparedBenchmark Evidence::conclusion() const {
   ComparedBenchmark compared;
-  describe(compared, samples_);
+  describe(compared, is_same_when_matched() ? matched_ : samples_);
+  if (is_same_when_matched()) compared.note = "with matched addresses";
   if (wants_alone()) apply_check(compared, alone_, "with each side alone");
   if (wants_long_loops()) apply_check(compared, long_loops_, "with long loops");
   if (conditions_->confirms_over_layouts && is_change(compared.verdict)) apply_layouts(compared);

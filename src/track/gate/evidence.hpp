@@ -17,14 +17,24 @@ class Evidence {
   // The trial whose verdict counts: that over layouts, once it has enough of them.
   const Trial& deciding() const { return has_enough_layouts() ? layouts_ : samples_; }
 
+  // Some benchmarks are fast or slow by the luck of their addresses, and would need thousands of
+  // pairs. If both sides get the same addresses, most of that luck is shared. But the program's own
+  // address is then fixed, so such pairs can only turn `inconclusive` into `same`, and only under
+  // the tolerance.
+  bool wants_matched() const;
+  bool is_same_when_matched() const;
+
   bool wants_alone() const;
   bool wants_long_loops() const;
   bool wants_layouts() const;
+
+  bool lacks_long_loops() const;
 
   // Forgets all that it has, and goes on from these pairs.
   void start_over(Trial samples);
 
   void add_sample(const BothSides<double>& ns);
+  void add_matched(const BothSides<double>& ns);
   void add_alone(const BothSides<double>& ns);
   void add_long_loops(double window, const BothSides<double>& ns);
   void add_layout(const BothSides<double>& ns);
@@ -33,6 +43,7 @@ class Evidence {
   void note_large() { large_ = true; }
   // Its loops are as long as those of a plain run.
   void note_long_loops() { loops_are_long_ = true; }
+  void note_fixed_addresses() { fixed_addresses_ = true; }
   void note_no_more_layouts() { no_more_layouts_ = true; }
   bool has_more_layouts() const { return !no_more_layouts_; }
 
@@ -40,6 +51,7 @@ class Evidence {
   ComparedBenchmark conclusion() const;
 
  private:
+  bool may_use_matched() const;
   bool has_enough_layouts() const;
   bool looks_crowded() const;
   bool contradicts(const Trial& check) const;
@@ -49,10 +61,12 @@ class Evidence {
 
   const Conditions* conditions_;
   Trial samples_{Placement::together, kShortWindow};
+  Trial matched_;
   Trial alone_;
   Trial long_loops_;
   Trial layouts_;
   bool large_ = false;
+  bool fixed_addresses_ = false;
   bool loops_are_long_ = false;
   bool no_more_layouts_ = false;
 };

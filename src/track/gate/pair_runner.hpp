@@ -31,6 +31,7 @@ struct PairRequest {
   Placement placement = Placement::whole_machine;
   double window = 0;                  // The least seconds of each timed loop.
   std::optional<std::size_t> layout;  // In place of the programs as they were built.
+  bool matches_addresses = false;     // Both get the same random ones, and not each its own.
   bool new_side_only = false;
   double timeout = 0;  // For each process.
 };

@@ -48,6 +48,33 @@ void require_results(const std::vector<PairedBenchmark>& benchmarks, const Lineu
   }
 }
 
+void add_conclusions(const std::vector<PairedBenchmark>& benchmarks, const Lineup& lineup,
+                     Comparison& comparison) {
+  std::vector<std::string> strays;
+  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
+    const auto& [before, after] = benchmarks[i].entrant().standing;
+    if (before.kind != Standing::absent || after.kind != Standing::absent) {
+      comparison.benchmarks.push_back(benchmarks[i].conclusion());
+    } else if (lineup.entrants[i].runnable_on_both()) {
+      strays.push_back(lineup.entrants[i].name);
+    }
+  }
+  if (!strays.empty()) {
+    comparison.notices.push_back(
+        fmt::format("Both sides list these lines, but run no benchmark of such a name: {}",
+                    fmt::join(strays, ", ")));
+  }
+  const std::size_t brief = std::ranges::count_if(benchmarks, [](const PairedBenchmark& one) {
+    return one.need() == Need::spare_time && one.evidence().lacks_long_loops();
+  });
+  if (brief > 0) {
+    comparison.notices.push_back(
+        fmt::format("There was no time for long loops on {} of the benchmarks. A larger --budget "
+                    "would also show costs that come late there.",
+                    brief));
+  }
+}
+
 // If neither side can time anything, the cause lies outside the change: a missing file, say.
 void excuse_if_nothing_runs(const std::vector<PairedBenchmark>& benchmarks,
                             Comparison& comparison) {
@@ -102,20 +129,7 @@ Comparison compare_in_pairs(PairRunner& runner, const BothSides<std::string>& la
   require_results(benchmarks, lineup, labels);
 
   comparison.seconds = runner.seconds();
-  std::vector<std::string> strays;
-  for (std::size_t i = 0; i < benchmarks.size(); ++i) {
-    const auto& [before, after] = benchmarks[i].entrant().standing;
-    if (before.kind != Standing::absent || after.kind != Standing::absent) {
-      comparison.benchmarks.push_back(benchmarks[i].conclusion());
-    } else if (lineup.entrants[i].runnable_on_both()) {
-      strays.push_back(lineup.entrants[i].name);
-    }
-  }
-  if (!strays.empty()) {
-    comparison.notices.push_back(
-        fmt::format("Both sides list these lines, but run no benchmark of such a name: {}",
-                    fmt::join(strays, ", ")));
-  }
+  add_conclusions(benchmarks, lineup, comparison);
   excuse_if_nothing_runs(benchmarks, comparison);
   finish_comparison(comparison);
   const auto lacks_time = [&](const PairedBenchmark& one) {

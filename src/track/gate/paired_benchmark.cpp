@@ -31,8 +31,8 @@ double pilot_window(const Entrant& entrant, bool self_timed) {
 }  // namespace
 
 std::string_view to_string(Stage stage) {
-  constexpr std::array kNames = {"pilot",      "sampling", "probe", "alone",
-                                 "long_loops", "layouts",  "done"};
+  constexpr std::array kNames = {"pilot", "sampling",   "probe",   "matched",
+                                 "alone", "long_loops", "layouts", "done"};
   return kNames.at(static_cast<std::size_t>(stage));
 }
 
@@ -65,10 +65,12 @@ Stage PairedBenchmark::next_stage() const {
   if (probe_window_) return Stage::probe;
   if (samples.pairs() < kFirstPairs || unexplained_fault_) return Stage::sampling;
   if (evidence_.wants_alone()) return Stage::alone;
+  if (evidence_.wants_matched()) return Stage::matched;
   if (evidence_.wants_long_loops()) return Stage::long_loops;
   if (evidence_.wants_layouts() && evidence_.has_more_layouts()) return Stage::layouts;
-  const bool open = samples.verdict == Verdict::inconclusive ||
-                    (samples.verdict != Verdict::slower && straddles_tolerance(samples.estimate));
+  const bool open =
+      (samples.verdict == Verdict::inconclusive && !evidence_.is_same_when_matched()) ||
+      (samples.verdict != Verdict::slower && straddles_tolerance(samples.estimate));
   return open || samples.pairs() < kAmplePairs ? Stage::sampling : Stage::done;
 }
 
@@ -205,6 +207,7 @@ void PairedBenchmark::take_costs(const Step& step, const Pair& pair, const Rows&
     if (static_cast<double>(process.usage.peak_memory) > conditions_->memory_for_a_process) {
       must_run_alone_ = true;
     }
+    if (!pair[side].results.random_addresses) evidence_.note_fixed_addresses();
     if (!rows[side]->remark.empty()) remark_ = rows[side]->remark;
   }
   // The library may end a loop early, and its cost is then not that of the window.
@@ -252,6 +255,8 @@ void PairedBenchmark::take_times(const Step& step, const Rows& rows) {
   const bool same_window = step.wanted_window == samples.window;
   if (step.stage == Stage::layouts) {
     if (same_placement && same_window && samples.pairs() > 0) evidence_.add_layout(ns);
+  } else if (step.stage == Stage::matched) {
+    if (same_placement && same_window) evidence_.add_matched(ns);
   } else if (same_placement && same_window) {
     evidence_.add_sample(ns);
   } else if (step.stage == Stage::probe) {

@@ -12,11 +12,12 @@ namespace gradus::track {
 // What a benchmark's next pair is for.
 //
 //   pilot --> sampling <--> probe        Can CPU time on one core stand for its time?
-//                |     <--> alone        Does the verdict hold with each side alone?
+//                |     <--> matched      Is it the same, once the luck of addresses is shared?
+//                |     <--> alone         Does the verdict hold with each side alone?
 //                |     <--> long_loops   Does it hold in steady state?
 //                v     <--> layouts      Does it hold wherever the code lies?
 //               done
-enum class Stage { pilot, sampling, probe, alone, long_loops, layouts, done };
+enum class Stage { pilot, sampling, probe, matched, alone, long_loops, layouts, done };
 
 std::string_view to_string(Stage stage);
 

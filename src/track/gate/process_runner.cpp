@@ -15,6 +15,11 @@ namespace fs = std::filesystem;
 // Linking this many layouts counts as building, and is not charged to the budget.
 constexpr std::size_t kFreeLayouts = 12;
 
+// The kernel moves the stack by whole pages. With matched addresses, the environment must.
+constexpr std::size_t kPageBytes = 4096;
+constexpr std::size_t kLongestVariable = 120'000;
+constexpr unsigned kMostLibraryShift = 1 << 16;
+
 bool forbids_programs(const fs::path& folder) {
   struct statvfs status {};
   return statvfs(folder.c_str(), &status) == 0 && (status.f_flag & ST_NOEXEC) != 0;
@@ -95,7 +100,7 @@ ProcessRunner::Launch ProcessRunner::prepare(std::size_t core, SideIndex side,
 // The lengths of the environment and of the arguments shift the stack and the heap, which can
 // change a time by several percent: a program can differ from itself under a longer name. So the
 // lengths are made equal within a pair, and vary between pairs, which turns that bias into noise.
-void ProcessRunner::pad(std::vector<Launch>& launches) {
+void ProcessRunner::pad(std::vector<Launch>& launches, std::size_t most_environment) {
   const auto beyond_longest = [&](auto length, std::size_t most) {
     return std::max(length(launches.front()), length(launches.back())) + random_() % most;
   };
@@ -103,8 +108,8 @@ void ProcessRunner::pad(std::vector<Launch>& launches) {
       beyond_longest([](const Launch& one) { return one.program.words[0].size(); }, 256);
   const std::size_t report =
       beyond_longest([](const Launch& one) { return one.request.report.native().size(); }, 2048);
-  const std::size_t environment =
-      beyond_longest([](const Launch& one) { return length_of(one.program.environment); }, 4096);
+  const std::size_t environment = beyond_longest(
+      [](const Launch& one) { return length_of(one.program.environment); }, most_environment);
   for (Launch& launch : launches) {
     Command& command = launch.program;
     command.words[0] = path_of_length(command.words[0], program);
@@ -124,7 +129,11 @@ void ProcessRunner::start(std::size_t core, const PairRequest& request) {
   if (!request.new_side_only) order.insert(order.begin() + int(random_() % 2), kOld);
   std::vector<Launch>& launches = slots_[core].launches;
   for (const SideIndex side : order) launches.push_back(prepare(core, side, request));
-  pad(launches);
+  pad(launches, request.matches_addresses ? kLongestVariable : kPageBytes);
+  if (request.matches_addresses) {
+    launches.front().program.library_shift = launches.back().program.library_shift =
+        random_() % kMostLibraryShift;
+  }
   spawn(launches.front());
   if (request.placement == Placement::together) spawn(launches.back());
 }

@@ -49,7 +49,7 @@ class ProcessRunner : public PairRunner {
   };
 
   Launch prepare(std::size_t core, SideIndex side, const PairRequest& request);
-  void pad(std::vector<Launch>& launches);
+  void pad(std::vector<Launch>& launches, std::size_t most_environment);
   void spawn(Launch& launch) const;
   Pair read_pair(const std::vector<Launch>& launches) const;
 

@@ -18,8 +18,8 @@ constexpr double kUnknownDeviation = 0.03;
 constexpr double kSafetyFactor = 2;
 
 double weight_of(Need need) {
-  if (need >= Need::tolerance) return 100;
-  return need == Need::leans_slower ? 25 : need == Need::verdict ? 8 : 1;
+  if (need >= Need::tolerance) return 200;
+  return need == Need::leans_slower ? 80 : need == Need::verdict ? 40 : 1;
 }
 
 bool is_exclusive(const Step& step) { return step.placement != Placement::together; }
@@ -61,7 +61,7 @@ double Schedule::claim_of(std::size_t index) const {
   const Account& account = accounts_[index];
   if (benchmark.need() == Need::first_pairs) return static_cast<double>(account.started);
   const double next_pair = 2 * (start_up_ + benchmark.pace().cost_of(benchmark.next_step().window));
-  const double growth = benchmark.need() >= Need::tolerance
+  const double growth = benchmark.need() >= Need::tolerance || benchmark.stage() == Stage::matched
                             ? 1
                             : growth_needed(benchmark.evidence().deciding(), conditions_.criteria);
   return (account.seconds * growth + next_pair) / weight_of(benchmark.need());
@@ -77,7 +77,8 @@ std::vector<std::size_t> Schedule::queue() const {
     const bool first = need == Need::first_pairs;
     const Stage stage = benchmarks_[i].stage();
     // One pair often ends any other stage, and first pairs that are under way will do.
-    const bool wants_many = stage == Stage::sampling || stage == Stage::layouts;
+    const bool wants_many =
+        stage == Stage::sampling || stage == Stage::matched || stage == Stage::layouts;
     const bool served =
         first && benchmarks_[i].evidence().samples().pairs() + account.running >= kFirstPairs;
     if (account.running > 0 && (!wants_many || served)) continue;
@@ -162,6 +163,7 @@ void Schedule::start(std::size_t core, Job job) {
   PairRequest request{.placement = step.placement,
                       .window = step.window,
                       .layout = step.layout,
+                      .matches_addresses = step.stage == Stage::matched,
                       .new_side_only = step.new_side_only};
   if (timeout_) {
     request.timeout = *timeout_ * members * (is_exclusive(step) ? 1 : 2);

@@ -64,7 +64,7 @@ bool agrees(const Trial& check, const Trial& checked, const Criteria& criteria) 
 }
 
 double growth_needed(const Trial& trial, const Criteria& criteria) {
-  constexpr double kMostGrowth = 5;
+  constexpr double kMostGrowth = 12;
   if (trial.verdict != Verdict::inconclusive) return 1;
   const double gap = std::abs(std::log(trial.estimate.ratio)) - std::log(criteria.threshold);
   const double radius = std::log(trial.estimate.high / trial.estimate.ratio);

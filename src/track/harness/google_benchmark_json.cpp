@@ -232,6 +232,7 @@ Results parse_results(const Json::Value& root, std::string_view source) {
   }
   Results results{.benchmarks = gatherer.take()};
   if (root["context"].isObject()) results.context = root["context"];
+  results.random_addresses = results.context.get("aslr_enabled", true) != false;
   return results;
 }
 

@@ -39,6 +39,8 @@ struct Results {
   Json::Value context{Json::objectValue};
   std::vector<Measurement> benchmarks;  // In the file's order, with distinct names.
 
+  bool random_addresses = true;  // Unless the program says that it turned ASLR off.
+
   // Null if there is none of that name.
   const Measurement* find(const std::string& name) const;
 };
