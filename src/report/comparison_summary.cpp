@@ -69,8 +69,8 @@ std::string figures_of_suite(const Comparison& comparison, Quote quote) {
   const std::size_t timed = std::ranges::count_if(
       comparison.benchmarks, [](const auto& one) { return one.estimate.has_value(); });
   return fmt::format("Geometric mean {} over {}. Worst change still possible: {}, in {}.",
-                     format_change(*mean), counted_benchmarks(timed),
-                     highest < track::kUnbounded ? format_change(highest) : "any",
+                     track::format_change(*mean), counted_benchmarks(timed),
+                     highest < track::kUnbounded ? track::format_change(highest) : "any",
                      quote(worst->name));
 }
 

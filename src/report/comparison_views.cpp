@@ -32,7 +32,8 @@ std::string in_brackets(const std::string& remark) {
 std::string interval_text(const track::Estimate& estimate) {
   if (!estimate.bounded()) return "too few pairs";
   if (estimate.low == estimate.high) return "";
-  return fmt::format("{} to {}", format_change(estimate.low), format_change(estimate.high));
+  return fmt::format("{} to {}", track::format_change(estimate.low),
+                     track::format_change(estimate.high));
 }
 
 Figures figure_titles(const Comparison& comparison) {
@@ -41,7 +42,7 @@ Figures figure_titles(const Comparison& comparison) {
 }
 
 Figures figures_of(const ComparedBenchmark& benchmark) {
-  return {benchmark.estimate ? format_change(benchmark.estimate->ratio) : "",
+  return {benchmark.estimate ? track::format_change(benchmark.estimate->ratio) : "",
           benchmark.estimate ? interval_text(*benchmark.estimate) : "",
           benchmark.old_ns ? format_nanoseconds(*benchmark.old_ns) : "",
           benchmark.new_ns ? format_nanoseconds(*benchmark.new_ns) : "",
@@ -95,7 +96,7 @@ std::string markdown_row(const Comparison& comparison, const ComparedBenchmark& 
 
 // "+3.1% (+2.6% to +3.5%)"
 std::string estimate_text(const track::Estimate& estimate) {
-  return format_change(estimate.ratio) + in_brackets(interval_text(estimate));
+  return track::format_change(estimate.ratio) + in_brackets(interval_text(estimate));
 }
 
 // The element that says how a test case went.
@@ -253,7 +254,8 @@ std::string bisection_text(const track::Bisection& bisection) {
   if (bisection.outcome == Outcome::found) {
     return fmt::format("{} was slowed by\n{}{} against its parent; {} over the whole range.\n",
                        printable(bisection.benchmark), suspect_lines(bisection.suspects),
-                       estimate_text(*bisection.step), format_change(bisection.overall->ratio));
+                       estimate_text(*bisection.step),
+                       track::format_change(bisection.overall->ratio));
   }
   std::string text = fmt::format("Cannot decide: {}.\n", printable(bisection.reason));
   if (!bisection.overall) return text;

@@ -36,8 +36,8 @@ std::string change_line(const track::History& history, const track::Change& chan
   };
   return fmt::format(
       "  {} {:>7}  {:>8} -> {:<8}  {}{}\n", change.step.ratio() > 1 ? "slower" : "faster",
-      format_change(change.step.ratio()), level(change.step.before), level(change.step.after),
-      printable(series.name),
+      track::format_change(change.step.ratio()), level(change.step.before),
+      level(change.step.after), printable(series.name),
       history.setups.size() > 1 ? fmt::format("  ({})", printable(setup.description)) : "");
 }
 

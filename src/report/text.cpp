@@ -82,9 +82,4 @@ std::string format_nanoseconds(double nanoseconds) {
   return fmt::format("{:.{}g} s", time, time < 999.5 ? 3 : 6);
 }
 
-std::string format_change(double ratio) {
-  if (ratio >= 10) return fmt::format("{:.1f}x", ratio);
-  return fmt::format("{:+.1f}%", std::abs(ratio - 1) < 0.0005 ? 0 : (ratio - 1) * 100);
-}
-
 }  // namespace gradus::report

@@ -25,7 +25,4 @@ std::string xml_text(std::string_view text);
 // "12.3 us"
 std::string format_nanoseconds(double nanoseconds);
 
-// "+3.1%" for 1.031, and "12.0x" for 12.
-std::string format_change(double ratio);
-
 }  // namespace gradus::report

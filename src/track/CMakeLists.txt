@@ -3,7 +3,7 @@ function(gradus_add_track_module folder)
   gradus_add_module(${folder} SOURCES ${sources} LINK ${ARGN})
 endfunction()
 
-gradus_add_track_module(stats)
+gradus_add_track_module(stats fmt::fmt)
 gradus_add_track_module(results gradus_stats gradus_support)
 gradus_add_track_module(harness gradus_results)
 gradus_add_track_module(vcs gradus_results)

@@ -20,8 +20,6 @@ TEST(Text, MarkupStaysText) {
 TEST(Text, NumbersAreShort) {
   EXPECT_EQ(format_nanoseconds(999.7), "1 us");
   EXPECT_EQ(format_nanoseconds(12'345'678), "12.3 ms");
-  EXPECT_EQ(format_change(1.031), "+3.1%");
-  EXPECT_EQ(format_change(100), "100.0x");
 }
 
 }  // namespace gradus::report

@@ -46,6 +46,25 @@ TEST(Paired, NamesTheOneSlowedBenchmarkSoon) {
   EXPECT_GE(same, 0.95 * 20 * 11);
 }
 
+TEST(Paired, AFewSlowProcessesOnBothSidesDoNotDelayTheProof) {
+  for (const double factor : {1.03, 1 / 1.03}) {
+    const auto compared = verdict_on([=](const SimulatedProcess& process) {
+      return (process.uniform() < 0.1 ? 1150 : 1000) * (process.is_new() ? factor : 1);
+    });
+    EXPECT_EQ(compared.verdict, factor > 1 ? Verdict::slower : Verdict::faster);
+    EXPECT_LT(compared.pairs, 300);  // The mean alone needs about 800.
+  }
+}
+
+TEST(Paired, TheMedianAloneProvesNothing) {
+  for (int seed = 0; seed < 20; ++seed) {
+    const auto steadier = [](const SimulatedProcess& process) {
+      return process.is_new() ? 1030 : process.uniform() < 0.2 ? 1150 : 1000;
+    };
+    EXPECT_NE(verdict_on(steadier, 0, seed).verdict, Verdict::slower) << seed;
+  }
+}
+
 TEST(Paired, LongLoopsOverruleShortOnes) {
   const auto late = verdict_on([](const SimulatedProcess& process) {
     return process.is_new() && process.request.window > 0.05 ? 2800 : 1000;

@@ -33,6 +33,29 @@ TEST(PairedTimes, TwoPairsBoundNothingAndLoopsOfNoTimeAreEqual) {
   EXPECT_FALSE(times.estimate(0.025).bounded());
 }
 
+TEST(Estimate, AChangeIsAPercentageOrAFactor) {
+  EXPECT_EQ(format_change(1.031), "+3.1%");
+  EXPECT_EQ(format_change(100), "100.0x");
+}
+
+TEST(PairedTimes, TheSignTestHoldsItsRateWhenLookedAtAfterEveryPair) {
+  constexpr int kRuns = 1000;
+  std::mt19937 random(1);
+  std::lognormal_distribution<> noise(0, 0.1);
+  for (const double median : {1.02, 1 / 1.02}) {
+    int misses = 0;
+    for (int run = 0; run < kRuns; ++run) {
+      PairedTimes times;
+      while (times.pairs() < 200 && !times.median_is_beyond(median, 0.025)) {
+        times.add(100, 100 * median * noise(random));
+      }
+      misses += times.pairs() < 200 ? 1 : 0;
+    }
+    EXPECT_LE(misses, 0.025 * kRuns);
+    EXPECT_GE(misses, 0.005 * kRuns) << "the test is needlessly weak";
+  }
+}
+
 // A fixed-size t interval, looked at like this, misses about ten times as often.
 TEST(ConfidenceRadius, HoldsItsRateWhenLookedAtAfterEverySample) {
   constexpr int kRuns = 4000;

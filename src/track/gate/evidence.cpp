@@ -29,8 +29,6 @@ double inflation(const Trial& one, const Trial& other) {
                   one.times.new_ns() / other.times.new_ns());
 }
 
-std::string percent(double ratio) { return fmt::format("{:+.1f}%", 100 * (ratio - 1)); }
-
 void describe(ComparedBenchmark& compared, const Trial& trial) {
   compared.verdict = trial.verdict;
   compared.estimate = trial.estimate;
@@ -169,13 +167,13 @@ void Evidence::apply_check(ComparedBenchmark& compared, const Trial& check, cons
     const Estimate both = compared.estimate.value_or(Estimate{});
     compared.verdict = Verdict::inconclusive;
     compared.estimate = {both.ratio, std::min(both.low, ratio), std::max(both.high, ratio)};
-    compared.note = joined_notes(compared.note, fmt::format("{} {}", percent(ratio), how));
+    compared.note = joined_notes(compared.note, fmt::format("{} {}", format_change(ratio), how));
   }
 }
 
 void Evidence::apply_layouts(ComparedBenchmark& compared) const {
-  const std::string over_layouts =
-      fmt::format("{} over {} code layouts", percent(layouts_.estimate.ratio), layouts_.pairs());
+  const std::string over_layouts = fmt::format(
+      "{} over {} code layouts", format_change(layouts_.estimate.ratio), layouts_.pairs());
   if (!has_enough_layouts() && no_more_layouts_) {
     compared.note = "as built: other code layouts could not be tried";
   } else if (!has_enough_layouts()) {
@@ -183,10 +181,14 @@ void Evidence::apply_layouts(ComparedBenchmark& compared) const {
     if (compared.verdict == Verdict::slower) compared.verdict = Verdict::inconclusive;
   } else if (layouts_.verdict == compared.verdict) {
     compared.note = over_layouts;
+  } else if (supports(layouts_, samples_, conditions_->criteria)) {
+    describe(compared, layouts_);
+    compared.note = fmt::format("{} as built, and {}, which is not yet proof",
+                                format_change(samples_.estimate.ratio), over_layouts);
   } else {
     describe(compared, layouts_);
     compared.note = fmt::format("{} as built, but {}; layout moves it by {:.1f}%",
-                                percent(samples_.estimate.ratio), over_layouts,
+                                format_change(samples_.estimate.ratio), over_layouts,
                                 100 * layouts_.times.deviation());
   }
 }

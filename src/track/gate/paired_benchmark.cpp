@@ -92,6 +92,11 @@ Need PairedBenchmark::next_need(const ComparedBenchmark& compared) const {
   return confirming || stage_ == Stage::alone ? Need::verdict : Need::spare_time;
 }
 
+bool PairedBenchmark::wants_many_pairs() const {
+  if (stage_ == Stage::long_loops) return evidence_.long_loops().pairs() > 0;
+  return stage_ == Stage::sampling || stage_ == Stage::matched || stage_ == Stage::layouts;
+}
+
 Step PairedBenchmark::next_step() const {
   const Trial& samples = evidence_.samples();
   Step step{stage_, samples.placement, samples.window};

@@ -53,6 +53,9 @@ class PairedBenchmark {
   Need need() const { return need_; }
   bool fails_the_gate() const { return fails_the_gate_; }
 
+  // Otherwise its next pair may well end its stage, and a second one beside it would be wasted.
+  bool wants_many_pairs() const;
+
   // After a fault that any benchmark of a shared process could have caused.
   bool needs_own_process() const { return needs_own_process_; }
 

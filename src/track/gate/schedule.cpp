@@ -18,8 +18,7 @@ constexpr double kUnknownDeviation = 0.03;
 constexpr double kSafetyFactor = 2;
 
 double weight_of(Need need) {
-  if (need >= Need::tolerance) return 200;
-  return need == Need::leans_slower ? 80 : need == Need::verdict ? 40 : 1;
+  return need >= Need::leans_slower ? 200 : need == Need::verdict ? 40 : 1;
 }
 
 bool is_exclusive(const Step& step) { return step.placement != Placement::together; }
@@ -60,7 +59,7 @@ double Schedule::claim_of(std::size_t index) const {
   const PairedBenchmark& benchmark = benchmarks_[index];
   const Account& account = accounts_[index];
   if (benchmark.need() == Need::first_pairs) return static_cast<double>(account.started);
-  const double next_pair = 2 * (start_up_ + benchmark.pace().cost_of(benchmark.next_step().window));
+  const double next_pair = pair_seconds(benchmark.pace(), benchmark.next_step().window);
   const double growth = benchmark.need() >= Need::tolerance || benchmark.stage() == Stage::matched
                             ? 1
                             : growth_needed(benchmark.evidence().deciding(), conditions_.criteria);
@@ -75,13 +74,10 @@ std::vector<std::size_t> Schedule::queue() const {
     const Account& account = accounts_[i];
     if (need == Need::nothing) continue;
     const bool first = need == Need::first_pairs;
-    const Stage stage = benchmarks_[i].stage();
-    // One pair often ends any other stage, and first pairs that are under way will do.
-    const bool wants_many =
-        stage == Stage::sampling || stage == Stage::matched || stage == Stage::layouts;
+    // First pairs that are under way will do.
     const bool served =
         first && benchmarks_[i].evidence().samples().pairs() + account.running >= kFirstPairs;
-    if (account.running > 0 && (!wants_many || served)) continue;
+    if (account.running > 0 && (!benchmarks_[i].wants_many_pairs() || served)) continue;
     claims.emplace_back(!first, claim_of(i), i);
   }
   std::ranges::sort(claims);
@@ -114,6 +110,10 @@ Schedule::Job Schedule::job_led_by(std::size_t leader,
   job.start = runner_.seconds();
   job.end = job.start + 2 * process_seconds(job);
   return job;
+}
+
+double Schedule::pair_seconds(const Pace& pace, double window) const {
+  return 2 * (start_up_ + pace.cost_of(window));
 }
 
 double Schedule::process_seconds(const Job& job) const {
@@ -206,7 +206,7 @@ double Schedule::budget_needed(bool strict) const {
   const double tolerance = std::log(conditions_.tolerance);
   double longest_pair = 0;
   for (const PairedBenchmark& benchmark : benchmarks_) {
-    longest_pair = std::max(longest_pair, 2 * (start_up_ + benchmark.pace().cost_of(kShortWindow)));
+    longest_pair = std::max(longest_pair, pair_seconds(benchmark.pace(), kShortWindow));
   }
   double more = 0;
   double least = 0;
@@ -222,7 +222,7 @@ double Schedule::budget_needed(bool strict) const {
         pairs_needed(deviation, std::max(radius, threshold / 4), conditions_.criteria);
     const Pace& pace = benchmark.pace();
     const auto pair_of = [&](double window) {
-      return pace.known() ? 2 * (start_up_ + pace.cost_of(pace.window_for(window))) : longest_pair;
+      return pace.known() ? pair_seconds(pace, pace.window_for(window)) : longest_pair;
     };
     // As though each pair needed the whole machine, with one more of long loops.
     more += static_cast<double>(pairs) * pair_of(samples.window);

@@ -59,6 +59,7 @@ class Schedule {
   double claim_of(std::size_t index) const;
   std::vector<std::size_t> queue() const;
   Job job_led_by(std::size_t leader, const std::vector<std::size_t>& queue) const;
+  double pair_seconds(const Pace& pace, double window) const;
   double process_seconds(const Job& job) const;
   void start(std::size_t core, Job job);
   void finish(const Job& job, const Pair& pair);

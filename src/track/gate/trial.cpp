@@ -17,9 +17,24 @@ constexpr double kWeightOfKnownNoise = 4;
 constexpr double kCloseShare = 0.1;
 constexpr double kCloseErrors = 2.5;
 
-// Each benchmark can be wrongly called slower or faster.
+// Each benchmark can be wrongly called slower or faster, by its mean or by its median.
 double change_error_rate(const Criteria& criteria) {
-  return kSuiteErrorRate / (2 * static_cast<double>(criteria.suite_size));
+  return kSuiteErrorRate / (4 * static_cast<double>(criteria.suite_size));
+}
+
+// A few far-off processes keep the mean's interval wide long after most pairs agree. So once the
+// mean has proved a change, and lies past the threshold, the median may prove that much of it.
+Estimate interval_of(const PairedTimes& times, double threshold, double error_rate,
+                     double extra_scatter) {
+  Estimate estimate = times.estimate(error_rate, extra_scatter);
+  if (estimate.low > 1 && estimate.ratio > threshold &&
+      times.median_is_beyond(threshold, error_rate)) {
+    estimate.low = std::max(estimate.low, std::nextafter(threshold, HUGE_VAL));
+  } else if (estimate.high < 1 && estimate.ratio < 1 / threshold &&
+             times.median_is_beyond(1 / threshold, error_rate)) {
+    estimate.high = std::min(estimate.high, std::nextafter(1 / threshold, 0));
+  }
+  return estimate;
 }
 
 bool is_close(const Trial& check, const Trial& checked, const Criteria& criteria) {
@@ -36,15 +51,15 @@ bool is_close(const Trial& check, const Trial& checked, const Criteria& criteria
 
 void Trial::update(const Criteria& criteria, double known_deviation) {
   const double known = kWeightOfKnownNoise * known_deviation * known_deviation;
-  estimate = times.estimate(kIntervalErrorRate, known);
+  estimate = interval_of(times, criteria.threshold, kIntervalErrorRate, known);
   if (pairs() < kFirstPairs) estimate = {estimate.ratio};
   verdict = criteria.judge(estimate);
   looks_slower = verdict == Verdict::slower;
   if (!is_change(verdict)) return;
   // Only the end that proves a change needs the error rate of the whole suite. That there is no
   // change in the other direction is already shown.
-  const Estimate wide =
-      times.estimate(change_error_rate(criteria), known + kFearedDeviation * kFearedDeviation);
+  const Estimate wide = interval_of(times, criteria.threshold, change_error_rate(criteria),
+                                    known + kFearedDeviation * kFearedDeviation);
   if (looks_slower) {
     estimate.low = std::max(wide.low, 1.0);
   } else {

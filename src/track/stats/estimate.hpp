@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 
 namespace gradus::track {
 
@@ -23,5 +24,8 @@ inline constexpr double kNoTime = 1e-3;
 inline double time_ratio(double old_ns, double new_ns) {
   return std::min(std::max(new_ns, kNoTime) / std::max(old_ns, kNoTime), kUnbounded);
 }
+
+// "+3.1%" for 1.031, and "12.0x" for 12.
+std::string format_change(double ratio);
 
 }  // namespace gradus::track

@@ -1,5 +1,6 @@
 #include "track/stats/paired_times.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace gradus::track {
@@ -7,6 +8,9 @@ namespace {
 
 // The test bets on effects of about 1 / sqrt(this) deviations, which suits 5 to 20 pairs.
 constexpr double kPriorPrecision = 0.3;
+
+// Half of a prior bets on each end, and loses on the other.
+double proof_needed(double error_rate) { return (1 / error_rate + 1) / 2; }
 
 }  // namespace
 
@@ -16,7 +20,7 @@ constexpr double kPriorPrecision = 0.3;
 double confidence_radius(std::size_t samples, double scatter, double error_rate) {
   const auto n = static_cast<double>(samples);
   const double weight = n + kPriorPrecision;
-  const double proof = (1 / error_rate + 1) / 2;  // Half of the prior bets on each end.
+  const double proof = proof_needed(error_rate);
   const double root = std::pow(kPriorPrecision / weight / (proof * proof), 1 / n);
   const double room = root * weight - kPriorPrecision;
   if (samples < 2 || room <= 0) return HUGE_VAL;
@@ -42,6 +46,18 @@ double PairedTimes::deviation() const {
 Estimate PairedTimes::estimate(double error_rate, double extra_scatter) const {
   const double factor = std::exp(confidence_radius(pairs(), scatter_ + extra_scatter, error_rate));
   return {ratio(), ratio() / factor, std::min(ratio() * factor, kUnbounded)};
+}
+
+// The martingale here is the likelihood ratio of the signs, averaged over every chance of a sign.
+bool PairedTimes::median_is_beyond(double limit, double error_rate) const {
+  const auto beyond = static_cast<double>(std::ranges::count_if(times_, [&](const auto& pair) {
+    const double ratio = pair.second / pair.first;
+    return limit >= 1 ? ratio > limit : ratio < limit;
+  }));
+  const auto n = static_cast<double>(pairs());
+  const double log_evidence =
+      n * std::log(2) + std::lgamma(beyond + 1) + std::lgamma(n - beyond + 1) - std::lgamma(n + 2);
+  return beyond > n / 2 && log_evidence >= std::log(proof_needed(error_rate));
 }
 
 }  // namespace gradus::track

@@ -33,6 +33,10 @@ class PairedTimes {
   // that a few pairs which happen to agree do not look precise.
   Estimate estimate(double error_rate, double extra_scatter = 0) const;
 
+  // A sign test that may be made after every pair: whether the median pair lies beyond `limit`,
+  // as seen from a ratio of 1.
+  bool median_is_beyond(double limit, double error_rate) const;
+
  private:
   std::vector<std::pair<double, double>> times_;
   double old_sum_ = 0;

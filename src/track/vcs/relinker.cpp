@@ -27,16 +27,12 @@ std::optional<Relinker> Relinker::of(const fs::path& file, const fs::path& recor
   Relinker relinker(std::move(*record), folder);
   const fs::path trial = folder / "trial";
   const bool faithful =
-      relinker.run_linker(std::nullopt, trial) && code_digest(trial) == code_digest(file);
+      relinker.link(std::nullopt, trial) && code_digest(trial) == code_digest(file);
   fs::remove(trial);
   return faithful ? std::optional(std::move(relinker)) : std::nullopt;
 }
 
-bool Relinker::link(std::uint32_t seed, const fs::path& output) const {
-  return run_linker(seed, output);
-}
-
-bool Relinker::run_linker(std::optional<std::uint32_t> seed, const fs::path& output) const {
+bool Relinker::link(std::optional<std::uint32_t> seed, const fs::path& output) const {
   std::mt19937 random(seed.value_or(0));
   const std::vector<std::string>& words = record_.command.words;
   Command command = record_.command;

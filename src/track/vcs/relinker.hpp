@@ -18,14 +18,13 @@ class Relinker {
                                     const std::filesystem::path& records,
                                     const std::filesystem::path& folder);
 
-  // Puts unused bytes before each object and library. False if the link fails.
-  bool link(std::uint32_t seed, const std::filesystem::path& output) const;
+  // With a seed, puts unused bytes before each object and library. False if the link fails.
+  bool link(std::optional<std::uint32_t> seed, const std::filesystem::path& output) const;
 
  private:
   Relinker(LinkRecord record, std::filesystem::path folder)
       : record_(std::move(record)), folder_(std::move(folder)) {}
 
-  bool run_linker(std::optional<std::uint32_t> seed, const std::filesystem::path& output) const;
   std::filesystem::path padding(unsigned steps) const;
 
   LinkRecord record_;
