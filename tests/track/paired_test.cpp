@@ -239,6 +239,16 @@ TEST(Paired, ASlowdownMustHoldOverLayouts) {
   EXPECT_EQ(real.verdict, Verdict::slower);
   EXPECT_NEAR(real.estimate.value_or(Estimate{}).ratio, 1.15 * 1.05, 0.01);
 
+  Simulation hurried(1);
+  hurried.layouts = 512;
+  hurried.options.budget = 0.45;
+  hurried.loop = [](const SimulatedProcess& process) {
+    return SimulatedLoop{process.is_new() && !process.request.layout ? 850.0 : 1000.0};
+  };
+  const ComparedBenchmark unconfirmed = hurried.run().benchmarks.at(0);
+  EXPECT_EQ(unconfirmed.verdict, Verdict::inconclusive);
+  EXPECT_THAT(unconfirmed.note, HasSubstr("not confirmed over code layouts"));
+
   const auto unlinkable = verdict_on(with_real_factor(1), 1);
   EXPECT_EQ(unlinkable.verdict, Verdict::slower);
   EXPECT_THAT(unlinkable.note, HasSubstr("could not be tried"));

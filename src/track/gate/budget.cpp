@@ -11,6 +11,8 @@ constexpr double kLeastDefaultOnceFailed = 15;  // Someone is then waiting for t
 constexpr double kExtension = 3;
 constexpr double kLargestRefund = 30;
 
+constexpr double kShareBeforeSparePairs = 0.2;
+
 // Spare pairs can reopen a verdict, so they leave some time to close it again.
 constexpr double kShareForSparePairs = 0.85;
 
@@ -41,6 +43,8 @@ double Budget::deadline(Need need, bool gate_has_failed) const {
   }
   return (need == Need::spare_time ? kShareForSparePairs * end : end) + refunded_;
 }
+
+double Budget::start_of_spare_pairs() const { return kShareBeforeSparePairs * planned_; }
 
 double Budget::long_window(std::size_t cores) const {
   const double at_once = std::min(1.0, static_cast<double>(cores) / benchmarks_);

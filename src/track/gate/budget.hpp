@@ -20,6 +20,9 @@ class Budget {
   // A pair that is wanted for this reason must end by then.
   double deadline(Need need, bool gate_has_failed) const;
 
+  // Until then, spare pairs only take cores that nothing else wants.
+  double start_of_spare_pairs() const;
+
   // So that every benchmark can have one pair with such loops.
   double long_window(std::size_t cores) const;
 

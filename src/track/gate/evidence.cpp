@@ -178,7 +178,7 @@ void Evidence::apply_layouts(ComparedBenchmark& compared) const {
     compared.note = "as built: other code layouts could not be tried";
   } else if (!has_enough_layouts()) {
     compared.note = "not confirmed over code layouts";
-    if (compared.verdict == Verdict::slower) compared.verdict = Verdict::inconclusive;
+    compared.verdict = Verdict::inconclusive;
   } else if (layouts_.verdict == compared.verdict) {
     compared.note = over_layouts;
   } else if (supports(layouts_, samples_, conditions_->criteria)) {

@@ -68,7 +68,8 @@ double Schedule::claim_of(std::size_t index) const {
 
 // Those that could use a pair now, with the strongest claim first.
 std::vector<std::size_t> Schedule::queue() const {
-  std::vector<std::tuple<bool, double, std::size_t>> claims;
+  const bool early = runner_.seconds() < budget_.start_of_spare_pairs();
+  std::vector<std::tuple<int, double, std::size_t>> claims;
   for (std::size_t i = 0; i < benchmarks_.size(); ++i) {
     const Need need = benchmarks_[i].need();
     const Account& account = accounts_[i];
@@ -78,7 +79,8 @@ std::vector<std::size_t> Schedule::queue() const {
     const bool served =
         first && benchmarks_[i].evidence().samples().pairs() + account.running >= kFirstPairs;
     if (account.running > 0 && (!benchmarks_[i].wants_many_pairs() || served)) continue;
-    claims.emplace_back(!first, claim_of(i), i);
+    const int rank = first ? 0 : early && need == Need::spare_time ? 2 : 1;
+    claims.emplace_back(rank, claim_of(i), i);
   }
   std::ranges::sort(claims);
   std::vector<std::size_t> order(claims.size());
@@ -121,6 +123,12 @@ double Schedule::process_seconds(const Job& job) const {
   for (const std::size_t i : job.members)
     seconds += benchmarks_[i].pace().cost_of(job.steps[0].window);
   return seconds;
+}
+
+// Each member is charged the expected time when a job starts, and the difference when it ends.
+double Schedule::charge_for(const Job& job, double seconds) const {
+  const std::size_t cores = is_exclusive(job.steps[0]) ? cores_.size() : 1;
+  return seconds * static_cast<double>(cores) / static_cast<double>(job.members.size());
 }
 
 bool Schedule::start_next() {
@@ -176,8 +184,7 @@ void Schedule::start(std::size_t core, Job job) {
     request.names.push_back(benchmark.entrant().registered_name);
     benchmark.start(job.steps[place]);
     Account& account = accounts_[job.members[place]];
-    account.seconds +=
-        2 * seconds / members * static_cast<double>(is_exclusive(step) ? cores_.size() : 1);
+    account.seconds += charge_for(job, job.end - job.start);
     ++account.started;
     ++account.running;
   }
@@ -188,7 +195,9 @@ void Schedule::start(std::size_t core, Job job) {
 void Schedule::finish(const Job& job, const Pair& pair) {
   for (const ProcessRun& run : pair) budget_.refund(run.ending.timed_out ? run.ending.seconds : 0);
   for (std::size_t place = 0; place < job.members.size(); ++place) {
-    --accounts_[job.members[place]].running;
+    Account& account = accounts_[job.members[place]];
+    account.seconds += charge_for(job, runner_.seconds() - job.end);
+    --account.running;
     benchmarks_[job.members[place]].take(job.steps[place], pair, job.members.size());
   }
 }

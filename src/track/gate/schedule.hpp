@@ -61,6 +61,7 @@ class Schedule {
   Job job_led_by(std::size_t leader, const std::vector<std::size_t>& queue) const;
   double pair_seconds(const Pace& pace, double window) const;
   double process_seconds(const Job& job) const;
+  double charge_for(const Job& job, double seconds) const;
   void start(std::size_t core, Job job);
   void finish(const Job& job, const Pair& pair);
   Progress progress() const;

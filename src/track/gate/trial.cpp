@@ -37,12 +37,12 @@ Estimate interval_of(const PairedTimes& times, double threshold, double error_ra
   return estimate;
 }
 
-bool is_close(const Trial& check, const Trial& checked, const Criteria& criteria) {
+bool is_close(double ratio, const Trial& check, const Trial& checked, const Criteria& criteria) {
   const double change = std::log(checked.estimate.ratio);
   const double error =
       checked.times.deviation() *
       std::sqrt(1 / static_cast<double>(check.pairs()) + 1 / static_cast<double>(checked.pairs()));
-  return std::abs(std::log(check.estimate.ratio) - change) <=
+  return std::abs(std::log(ratio) - change) <=
          std::max({std::log(criteria.threshold), kCloseShare * std::abs(change),
                    kCloseErrors * error, 1e-9});
 }
@@ -70,12 +70,15 @@ void Trial::update(const Criteria& criteria, double known_deviation) {
 
 bool supports(const Trial& check, const Trial& checked, const Criteria& criteria) {
   if (check.pairs() == 0) return false;
-  if (!is_change(checked.verdict)) return is_close(check, checked, criteria);
-  return criteria.judge_ratio(check.estimate.ratio) == checked.verdict;
+  if (!is_change(checked.verdict)) return is_close(check.estimate.ratio, check, checked, criteria);
+  return criteria.judge_ratio(check.estimate.ratio) == checked.verdict ||
+         criteria.judge_ratio(check.times.median_ratio()) == checked.verdict;
 }
 
 bool agrees(const Trial& check, const Trial& checked, const Criteria& criteria) {
-  return supports(check, checked, criteria) && is_close(check, checked, criteria);
+  if (!supports(check, checked, criteria)) return false;
+  return is_close(check.estimate.ratio, check, checked, criteria) ||
+         is_close(check.times.median_ratio(), check, checked, criteria);
 }
 
 double growth_needed(const Trial& trial, const Criteria& criteria) {

@@ -41,7 +41,8 @@ struct Trial {
   void update(const Criteria& criteria, double known_deviation = 0);
 };
 
-// Whether a check's mean leads to the verdict of the trial that it checks.
+// Whether a check's mean leads to the verdict of the trial that it checks. For a change its median
+// will do too, because a check's pairs are dear, and one stray process would cost many more.
 bool supports(const Trial& check, const Trial& checked, const Criteria& criteria);
 
 // Whether it is also close to that trial's mean.

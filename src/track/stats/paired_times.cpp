@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "track/stats/averages.hpp"
+
 namespace gradus::track {
 namespace {
 
@@ -37,6 +39,13 @@ void PairedTimes::add(double old_time, double new_time) {
     const double difference = after / new_ns() - before / old_ns();
     scatter_ += difference * difference;
   }
+}
+
+double PairedTimes::median_ratio() const {
+  std::vector<double> ratios(pairs());
+  std::ranges::transform(times_, ratios.begin(),
+                         [](auto pair) { return pair.second / pair.first; });
+  return median(std::move(ratios));
 }
 
 double PairedTimes::deviation() const {

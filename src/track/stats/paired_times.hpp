@@ -26,6 +26,8 @@ class PairedTimes {
   double new_ns() const { return new_sum_ / static_cast<double>(pairs()); }
   double ratio() const { return time_ratio(old_ns(), new_ns()); }
 
+  double median_ratio() const;
+
   // Of one pair's ratio, as a share of it.
   double deviation() const;
 
