@@ -15,13 +15,13 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(gradus-bench ${sources})
 gradus_configure_target(gradus-bench)
 target_include_directories(gradus-bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(gradus-bench PRIVATE gradus_check gradus_report benchmark::benchmark CLI11::CLI11
+target_link_libraries(gradus-bench PRIVATE gradus_check gradus_train gradus_stats benchmark::benchmark CLI11::CLI11
                       ${CMAKE_DL_LIBS})
 target_compile_definitions(gradus-bench PRIVATE GRADUS_VERSION="${PROJECT_VERSION}"
   GRADUS_OPENBLAS="$<$<BOOL:${GRADUS_OPENBLAS}>:${GRADUS_OPENBLAS}>"
   GRADUS_SECONDS_SUFFIX="$<$<VERSION_GREATER_EQUAL:${benchmark_VERSION},1.8>:s>")
 # Nothing in these is hot, and they are slow to optimise.
-set_source_files_properties(options.cpp shapes.cpp checking.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(options.cpp shapes.cpp checking.cpp text_view.cpp json_view.cpp PROPERTIES COMPILE_OPTIONS -O0)
 set_source_files_properties(context.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 install(TARGETS gradus-bench)
 

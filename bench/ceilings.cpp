@@ -3,8 +3,9 @@
 #include <gradus/gradient.hpp>
 
 #include "contender.hpp"
-#include "core/team.hpp"
 #include "native_loops.hpp"
+#include "platform/machine.hpp"
+#include "platform/team.hpp"
 #include "support/error.hpp"
 #include "trial.hpp"
 
@@ -15,28 +16,25 @@ struct Reading {
   decltype(CeilingLoops::read) read;
   const std::byte* memory;
   std::size_t lines, pieces;
-  int threads, streams;
+  int streams;
   bool prefetch;
   bool backwards = false;
 
   // It zigzags over pieces as the kernels do over chunks; otherwise they could pass it.
-  void operator()() {
-    backwards = !backwards;
-    core::run_team(threads, [*this](core::Member member) {
-      for (std::size_t turn = 0; turn < pieces; ++turn) {
-        const core::Member piece{member.index * pieces + (backwards ? pieces - 1 - turn : turn),
-                                 member.team_size * pieces};
-        const std::size_t first = piece.first_of(lines);
-        read(memory + first * ladder::kLineBytes, piece.end_of(lines) - first, streams, prefetch);
-      }
-    });
+  void operator()(platform::Member member) const {
+    for (std::size_t i = 0; i < pieces; ++i) {
+      const platform::Member piece{member.index * pieces + (backwards ? pieces - 1 - i : i),
+                                   member.team_size * pieces};
+      const std::size_t first = piece.first_of(lines);
+      read(memory + first * kLineBytes, piece.end_of(lines) - first, streams, prefetch);
+    }
   }
 };
 
 Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& setting) {
   constexpr std::size_t kMostPieces = 32;
   const auto read = native_loops(setting.isa).ceilings.read;
-  const std::size_t lines = bytes / ladder::kLineBytes;
+  const std::size_t lines = bytes / kLineBytes;
   std::vector<Ready> variants;
   for (const int threads : thread_counts(setting, bytes)) {
     const std::size_t pieces =
@@ -44,7 +42,12 @@ Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& sett
     for (const int streams : {1, 2, 4, 8}) {
       for (const bool prefetch : {false, true}) {
         variants.push_back(
-            {.call = Reading{read, memory, lines, pieces, threads, streams, prefetch},
+            {.call =
+                 [team = team_of(threads),
+                  reading = Reading{read, memory, lines, pieces, streams, prefetch}]() mutable {
+                   reading.backwards = !reading.backwards;
+                   team->run(reading);
+                 },
              .how = fmt::format("{} stream{}{}", streams, streams > 1 ? "s" : "",
                                 prefetch ? ", prefetched" : ""),
              .threads = threads,
@@ -76,8 +79,8 @@ Ready multiply_add(Input<T>& input, const Setting& setting) {
   const std::size_t bytes = 2 * input.data_bytes();  // One in each pass for every value.
   std::vector<Ready> variants;
   for (const int threads : thread_counts(setting, input.data_bytes())) {
-    const auto call = [=] {
-      core::run_team(threads, [=](core::Member member) { loop(bytes / member.team_size); });
+    const auto call = [=, team = team_of(threads)] {
+      team->run([=](platform::Member member) { loop(bytes / member.team_size); });
     };
     variants.push_back({.call = call, .threads = threads});
   }
@@ -88,9 +91,9 @@ Ready multiply_add(Input<T>& input, const Setting& setting) {
 
 template <class T>
 std::vector<Contender<T>> ceilings(bool may_be_narrow) {
-  std::vector<Contender<T>> all{{"read", report::Role::ceiling, read_data<T>}};
-  if (may_be_narrow) all.push_back({"read-narrow", report::Role::ceiling, read_narrow<T>});
-  all.push_back({"fma", report::Role::ceiling, multiply_add<T>});
+  std::vector<Contender<T>> all{{"read", Role::ceiling, read_data<T>}};
+  if (may_be_narrow) all.push_back({"read-narrow", Role::ceiling, read_narrow<T>});
+  all.push_back({"fma", Role::ceiling, multiply_add<T>});
   return all;
 }
 

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "check/checker.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -16,7 +16,7 @@ struct Tally {
 
   void note(const std::string& name, double error, const std::optional<std::string>& failure) {
     ++(failure ? failed : passed);
-    fmt::print("{:<5} {:>8.3g}  {}{}\n", failure ? "WRONG" : "ok", error, report::printable(name),
+    fmt::print("{:<5} {:>8.3g}  {}{}\n", failure ? "WRONG" : "ok", error, printable(name),
                failure ? ": " + *failure : "");
     std::fflush(stdout);
   }
@@ -42,15 +42,16 @@ void check_hard_inputs(const std::set<std::string>& chosen, const Options& optio
     if (!chosen.contains(name)) continue;
     for (const std::string& isa : options.isas.front().empty() ? every_isa : options.isas) {
       entries.push_back(
-          {name, check::kernel_candidate<T>({.kernel = name, .calls = options.calls, .isa = isa})});
+          {name, check::kernel_candidate<T>({.kernel = name, .calls = options.calls, .isa = isa}),
+           isa});
       names.push_back(fmt::format("hard-inputs/f{}/{}/isa:{}", 8 * sizeof(T), name, isa));
     }
   }
   const std::vector<check::Finding> findings =
       check::check_all(entries, check::hard_recipes(), options.seed);
   for (std::size_t e = 0; e < findings.size(); ++e) {
-    tally.note(names[e], findings[e].error,
-               findings[e].passed() ? std::nullopt : std::optional("on " + findings[e].input));
+    tally.note(names[e], findings[e].worst.error,
+               findings[e].passed() ? std::nullopt : std::optional(findings[e].text()));
   }
 }
 
@@ -63,9 +64,9 @@ ExitStatus check_workloads(std::vector<Workload> workloads, const Options& optio
   for (Workload& planned : workloads) {
     const Workload workload = std::move(planned);
     for (const Row& row : workload.rows) {
-      if (row.role == report::Role::ceiling || !is_chosen(row)) continue;
+      if (row.role == Role::ceiling || !is_chosen(row)) continue;
       chosen.insert(row.contender);
-      const report::BenchRow result = row.check();
+      const Result result = row.check();
       tally.note(row.name, result.error.value_or(0), result.failure);
     }
   }

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "input.hpp"
-#include "report/bench_run.hpp"
+#include "table.hpp"
 
 namespace gradus::bench {
 
@@ -25,8 +25,10 @@ struct Setting {
 // A contender that is prepared for one input.
 struct Ready {
   std::function<void()> call;
-  std::function<double()> measure_error;  // In epsilons. A ceiling has none.
+  std::function<check::Discrepancy()> measure_error;  // A ceiling has none.
+  std::optional<std::string> miscount;                // What the census found.
   std::string how;
+  std::string stand_in;
   int threads = 1;
   std::size_t bytes_read = 0;
   std::size_t extra_bytes = 0;
@@ -37,7 +39,7 @@ struct Ready {
 template <class T>
 struct Contender {
   std::string name;
-  report::Role role;
+  Role role;
   std::function<Ready(Input<T>&, const Setting&)> prepare;
 };
 

@@ -29,18 +29,18 @@ std::string cpu_model() {
 
 }  // namespace
 
-std::vector<std::pair<std::string, std::string>> machine_and_build(bool with_openblas) {
-  std::vector<std::pair<std::string, std::string>> facts{
-      {"cpu_model", cpu_model()},
-      {"instruction_set", std::string(instruction_sets().back())},
-      {"threads", std::to_string(platform::usable_cores())},
-      {"compiler", GRADUS_COMPILER},
-      {"build_type", GRADUS_BUILD_TYPE},
-      {"flags", GRADUS_FLAGS},
-      {"commit", GRADUS_COMMIT},
-      {"gradus_version", GRADUS_VERSION},
-      {"libraries", GRADUS_LIBRARIES}};
-  if (with_openblas) facts.emplace_back("openblas", openblas::description());
+Facts machine_and_build(bool with_openblas) {
+  Facts facts{{"cpu_model", cpu_model()},
+              {"instruction_set", std::string(instruction_sets().back())},
+              {"threads", std::to_string(platform::usable_cores())},
+              {"last_cache_bytes", std::to_string(platform::caches().last)},
+              {"compiler", GRADUS_COMPILER},
+              {"build_type", GRADUS_BUILD_TYPE},
+              {"flags", GRADUS_FLAGS},
+              {"commit", GRADUS_COMMIT},
+              {"gradus_version", GRADUS_VERSION},
+              {"libraries", GRADUS_LIBRARIES}};
+  if (with_openblas) facts.emplace("openblas", openblas::description());
   return facts;
 }
 

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <map>
 #include <string>
-#include <utility>
-#include <vector>
 
 namespace gradus::bench {
 
+using Facts = std::map<std::string, std::string>;
+
 // What Google Benchmark's own context leaves out: the CPU's model, and how the kernels were built.
-std::vector<std::pair<std::string, std::string>> machine_and_build(bool with_openblas);
+Facts machine_and_build(bool with_openblas);
 
 }  // namespace gradus::bench

@@ -6,13 +6,14 @@
 #include <random>
 
 #include "platform/machine.hpp"
+#include "platform/team.hpp"
 #include "support/error.hpp"
 
 namespace gradus::bench {
 namespace {
 
-constexpr std::size_t kValuesWorthThreads = 1 << 20;
-constexpr std::size_t kLine = 16;  // A whole number of cache lines, in either type.
+constexpr std::size_t kValuesInPart = 1 << 20;  // Each part has its own random numbers.
+constexpr std::size_t kLine = 16;               // A whole number of cache lines, in either type.
 
 std::size_t whole_lines(std::size_t values) { return (values + kLine - 1) / kLine * kLine; }
 
@@ -28,11 +29,11 @@ void Input<T>::allocate() {
   shape_.stride = std::max(shape_.stride, shape_.columns);
   const double bytes =
       static_cast<double>(shape_.rows) * static_cast<double>((shape_.stride + 1) * sizeof(T));
-  if (bytes > kValuesWorthThreads && bytes > static_cast<double>(platform::free_memory())) {
+  if (bytes > kValuesInPart && bytes > static_cast<double>(platform::free_memory())) {
     fail("{} x {} values need {:.1f} GB, more than is free", shape_.rows, shape_.columns,
          bytes / 1e9);
   }
-  values_ = core::Buffer<T>(targets_start() + whole_lines(shape_.rows));
+  values_ = platform::Buffer<T>(targets_start() + whole_lines(shape_.rows));
 }
 
 template <class T>
@@ -41,8 +42,8 @@ Input<T>::Input(const Shape& shape, Activation activation)
   allocate();
   const std::size_t rows = shape_.rows;
   const std::size_t stride = shape_.stride;
-  const std::size_t part_rows = kValuesWorthThreads / stride + 1;
-#pragma omp parallel for if (rows > part_rows)
+  const std::size_t part_rows = kValuesInPart / stride + 1;
+#pragma omp parallel for num_threads(platform::threads_for(data_bytes()))
   for (std::size_t first = 0; first < rows; first += part_rows) {
     std::minstd_rand random(first + 12345);
     std::uniform_real_distribution<T> real(-1, 1);
@@ -98,6 +99,12 @@ const check::Expected& Input<T>::expected() {
   return *expected_;
 }
 
+template <class T>
+const check::Census<T>& Input<T>::census() {
+  if (!census_) census_.emplace(samples(), activation_);
+  return *census_;
+}
+
 // Aligned, and an odd number of lines, so that columns do not compete for the same cache sets.
 template <class T>
 std::size_t Input<T>::column_stride() const {
@@ -109,8 +116,8 @@ template <class T>
 const T* Input<T>::by_column() {
   if (by_column_.size() != 0) return by_column_.data();
   const std::size_t stride = column_stride();
-  by_column_ = core::Buffer<T>(stride * shape_.columns);
-#pragma omp parallel for if (by_column_.size() > kValuesWorthThreads)
+  by_column_ = platform::Buffer<T>(stride * shape_.columns);
+#pragma omp parallel for num_threads(platform::threads_for(data_bytes()))
   for (std::size_t first = 0; first < shape_.rows; first += kLine) {
     for (std::size_t k = 0; k < shape_.columns; ++k) {
       for (std::size_t i = first; i < std::min(first + kLine, shape_.rows); ++i) {

@@ -6,8 +6,9 @@
 
 #include <gradus/samples.hpp>
 
+#include "check/census.hpp"
 #include "check/oracle.hpp"
-#include "core/buffer.hpp"
+#include "platform/memory.hpp"
 #include "shapes.hpp"
 
 namespace gradus::bench {
@@ -28,6 +29,7 @@ class Input {
 
   // These are made on first use.
   const check::Expected& expected();
+  const check::Census<T>& census();
   const T* by_column();
   std::size_t column_stride() const;
 
@@ -38,10 +40,11 @@ class Input {
 
   Shape shape_;
   Activation activation_;
-  core::Buffer<T> values_;
-  core::Buffer<T> by_column_;
+  platform::Buffer<T> values_;
+  platform::Buffer<T> by_column_;
   std::vector<T> weights_;
   std::optional<check::Expected> expected_;
+  std::optional<check::Census<T>> census_;
 };
 
 }  // namespace gradus::bench

@@ -13,13 +13,13 @@ namespace {
 
 template <class T>
 Ready ready_kernel(const std::string& name, Input<T>& input, const Setting& setting) {
+  const GradientOptions options{
+      .kernel = name, .threads = setting.threads, .calls = setting.calls, .isa = setting.isa};
+  // First, so that its copy of the data is gone before the next is made.
+  const auto miscount = input.census().fault_of(check::kernel_candidate<T>(options));
   std::shared_ptr<Gradient<T>> gradient;
   const double seconds = seconds_taken([&] {
-    gradient = std::make_shared<Gradient<T>>(input.samples(), input.activation(),
-                                             GradientOptions{.kernel = name,
-                                                             .threads = setting.threads,
-                                                             .calls = setting.calls,
-                                                             .isa = setting.isa});
+    gradient = std::make_shared<Gradient<T>>(input.samples(), input.activation(), options);
   });
   const Plan plan = gradient->plan();
   const std::size_t passes = name == "naive" ? input.weights().size() + 1 : 1;
@@ -33,7 +33,9 @@ Ready ready_kernel(const std::string& name, Input<T>& input, const Setting& sett
                 return check::measure_error<T>(std::ref(*gradient), input.weights(),
                                                input.expected());
               },
+          .miscount = miscount,
           .how = plan.kernel == name ? "" : std::string(plan.kernel),
+          .stand_in = std::string(plan.stand_in),
           .threads = plan.threads,
           .bytes_read = passes * plan.bytes_read,
           .extra_bytes = plan.extra_bytes,
@@ -49,7 +51,7 @@ Perceptron<T> model_of(const Input<T>& input) {
 
 template <class T>
 Ready ready_output(Input<T>& input, const Setting& /*setting*/) {
-  const auto out = std::make_shared<core::Buffer<T>>(input.samples().rows());
+  const auto out = std::make_shared<platform::Buffer<T>>(input.samples().rows());
   const auto call = [model = model_of(input), samples = input.samples(), out] {
     model.output(samples, {out->data(), out->size()});
   };
@@ -57,8 +59,8 @@ Ready ready_output(Input<T>& input, const Setting& /*setting*/) {
           .measure_error =
               [call, out, &input] {
                 call();
-                return check::error_of_outputs<T>({out->data(), out->size()}, input.samples(),
-                                                  input.activation(), input.weights());
+                return check::worst_output<T>({out->data(), out->size()}, input.samples(),
+                                              input.activation(), input.weights());
               },
           .threads = 0,
           .bytes_read = input.data_bytes()};
@@ -85,17 +87,16 @@ Ready ready_fit(Input<T>& input, const Setting& setting) {
 
 template <class T>
 std::vector<Contender<T>> library_contenders(Job job) {
-  if (job == Job::output) return {{"auto", report::Role::kernel, ready_output<T>}};
+  if (job == Job::output) return {{"auto", Role::kernel, ready_output<T>}};
   std::vector<Contender<T>> contenders;
   for (const KernelInfo& kernel : kernels()) {
     const std::string name(kernel.name);
     if (job == Job::fit && name != "auto") continue;
-    contenders.push_back(
-        {name, report::Role::kernel, [name](Input<T>& input, const Setting& setting) {
-           return ready_kernel(name, input, setting);
-         }});
+    contenders.push_back({name, Role::kernel, [name](Input<T>& input, const Setting& setting) {
+                            return ready_kernel(name, input, setting);
+                          }});
   }
-  if (job == Job::fit) contenders.push_back({"epoch", report::Role::kernel, ready_fit<T>});
+  if (job == Job::fit) contenders.push_back({"epoch", Role::kernel, ready_fit<T>});
   return contenders;
 }
 

@@ -81,18 +81,24 @@ std::optional<Options> parse_options(int argc, char** argv) {
     const auto fill = [&values, parse](const std::vector<std::string>& words) {
       values.clear();
       for (const std::string& word : words) {
-        if (std::ranges::count(words.data(), &word, word) == 0) values.push_back(parse(word));
+        auto value = parse(word);
+        if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
       }
     };
     return app.add_option_function<std::vector<std::string>>(name, fill, help)->delimiter(',');
   };
   const auto as_is = [](const std::string& word) { return word; };
+  const auto type_named = [](const std::string& word) {
+    return std::string(word == "float" ? "f32" : word == "double" ? "f64" : word);
+  };
   const std::map<std::string, Suite> suites{
       {"tour", Suite::tour}, {"sweep", Suite::sweep}, {"gate", Suite::gate}};
   const std::map<std::string, Job> jobs{
       {"gradient", Job::gradient}, {"output", Job::output}, {"fit", Job::fit}};
 
   app.add_flag("--check", options.check_only, "Check without timing, on hard inputs too");
+  app.add_flag("--details", options.details, "Show every kernel, peer and ceiling on every input");
+  app.add_flag("--json", options.json, "Print the tables as JSON")->excludes("--check");
   app.add_option("--data", options.data_file, "A table to run on: delimited text, .npy or LIBSVM");
   data::add_data_options(app, options.data);
   each("--shape", options.shapes, parse_shape,
@@ -103,9 +109,10 @@ std::optional<Options> parse_options(int argc, char** argv) {
       ->check(CLI::IsMember(suites))
       ->excludes("--data", "--shape");
   app.add_option("--seed", options.seed, "Draws other shapes for the sweep, and other hard inputs");
-  each("--type", options.types, as_is, "Default: float")->check(CLI::IsMember({"float", "double"}));
+  each("--type", options.types, type_named, "Default: float")
+      ->check(CLI::IsMember({"float", "double", "f32", "f64"}));
   each("--activation", options.activations, activation_named,
-       "logit (default), tanh, relu, linear, step");
+       "logit (default; also called sigmoid), tanh, relu, linear, step");
   each("--isa", options.isas, as_is, "Instruction sets; default: the widest")
       ->check(CLI::IsMember(
           std::vector<std::string>(instruction_sets().begin(), instruction_sets().end())));

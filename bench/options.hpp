@@ -14,13 +14,15 @@ namespace gradus::bench {
 
 struct Options {
   bool check_only = false;
+  bool details = false;
+  bool json = false;
   Job job = Job::gradient;
   Suite suite = Suite::tour;
   std::uint32_t seed = 0;
   std::vector<Shape> shapes;
   std::string data_file;
   data::DataOptions data;
-  std::vector<std::string> types{"float"};
+  std::vector<std::string> types{"f32"};
   std::vector<Activation> activations{Activation::logit};
   std::vector<std::string> isas{""};
   std::vector<int> threads{0};

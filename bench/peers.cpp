@@ -8,9 +8,10 @@
 
 #include "check/checker.hpp"
 #include "contender.hpp"
-#include "core/team.hpp"
 #include "native_loops.hpp"
 #include "openblas.hpp"
+#include "platform/machine.hpp"
+#include "platform/team.hpp"
 #include "support/error.hpp"
 #include "trial.hpp"
 
@@ -32,9 +33,10 @@ template <class T>
 class SlabRunner {
  public:
   SlabRunner(Input<T>& input, Way<T> way, bool by_column, int threads,
-             std::shared_ptr<core::Buffer<T>> z)
+             std::shared_ptr<platform::Buffer<T>> z)
       : way_(std::move(way)),
         threads_(threads),
+        team_(team_of(way_.threads_itself ? 1 : threads)),
         z_(std::move(z)),
         sums_stride_((input.weights().size() / kLine + 3) * kLine),
         sums_(threads * sums_stride_),
@@ -53,20 +55,19 @@ class SlabRunner {
   double operator()(std::span<const T> weights, std::span<T> out) {
     const int callers_threads = omp_get_max_threads();
     if (way_.threads_itself) omp_set_num_threads(threads_);
-    const std::size_t team_size =
-        core::run_team(way_.threads_itself ? 1 : threads_, [&, this](core::Member member) {
-          const std::size_t lines = (whole_.rows + kLine - 1) / kLine;
-          const std::size_t first = member.first_of(lines) * kLine;
-          Slab<T> slab = whole_;
-          slab.features += whole_.by_column ? first : first * whole_.stride;
-          slab.targets += first;
-          slab.z += first;
-          slab.rows = std::min(member.end_of(lines) * kLine, whole_.rows) - first;
-          slab.weights = weights.data();
-          slab.sums = sums_of(member.index);
-          std::fill_n(slab.sums, out.size(), T(0));
-          squares_[member.index * kLine] = slab.rows == 0 ? 0 : way_.work(slab);
-        });
+    const std::size_t team_size = team_->run([&, this](platform::Member member) {
+      const std::size_t lines = (whole_.rows + kLine - 1) / kLine;
+      const std::size_t first = member.first_of(lines) * kLine;
+      Slab<T> slab = whole_;
+      slab.features += whole_.by_column ? first : first * whole_.stride;
+      slab.targets += first;
+      slab.z += first;
+      slab.rows = std::min(member.end_of(lines) * kLine, whole_.rows) - first;
+      slab.weights = weights.data();
+      slab.sums = sums_of(member.index);
+      std::fill_n(slab.sums, out.size(), T(0));
+      squares_[member.index * kLine] = slab.rows == 0 ? 0 : way_.work(slab);
+    });
     if (way_.threads_itself) omp_set_num_threads(callers_threads);
 
     const T share = T(1) / static_cast<T>(whole_.rows);
@@ -87,21 +88,22 @@ class SlabRunner {
 
   Way<T> way_;
   int threads_;
-  std::shared_ptr<core::Buffer<T>> z_;
+  std::shared_ptr<const platform::Team> team_;
+  std::shared_ptr<platform::Buffer<T>> z_;
   std::size_t sums_stride_;
-  core::Buffer<T> sums_;
+  platform::Buffer<T> sums_;
   std::vector<double> squares_;
   Slab<T> whole_{};
 };
 
 template <class T>
 Ready ready_peer(const std::vector<Way<T>>& ways, Input<T>& input, const Setting& setting) {
-  const auto z = std::make_shared<core::Buffer<T>>(input.samples().rows());
+  const auto z = std::make_shared<platform::Buffer<T>>(input.samples().rows());
   const bool outputs = setting.job == Job::output;
   const auto ready_way = [&](const Way<T>& way, bool by_column, int threads) -> Ready {
     const auto runner = std::make_shared<SlabRunner<T>>(input, way, by_column, threads, z);
     // An aligned copy of the weights, as the kernels have.
-    const auto aligned = std::make_shared<core::Buffer<T>>(input.weights().size() + 15);
+    const auto aligned = std::make_shared<platform::Buffer<T>>(input.weights().size() + 15);
     const std::span<T> weights(aligned->data() + 15, input.weights().size());
     std::ranges::copy(input.weights(), weights.begin());
     return {.call =
@@ -117,8 +119,8 @@ Ready ready_peer(const std::vector<Way<T>>& ways, Input<T>& input, const Setting
                   std::vector<T> without_bias(input.weights().begin(), input.weights().end());
                   without_bias.at(0) = 0;
                   (*runner)(without_bias, {});
-                  return check::error_of_outputs<T>({z->data(), z->size()}, input.samples(),
-                                                    Activation::linear, without_bias);
+                  return check::worst_output<T>({z->data(), z->size()}, input.samples(),
+                                                Activation::linear, without_bias);
                 },
             .how = fmt::format("by {}{}", by_column ? "column" : "row", way.name),
             .threads = threads,
@@ -137,7 +139,7 @@ Ready ready_peer(const std::vector<Way<T>>& ways, Input<T>& input, const Setting
 
 template <class T>
 const EigenLoops<T>& eigen_loops(const Setting& setting) {
-  return core::for_type<T>(*native_loops(setting.isa).eigen);
+  return for_type<T>(*native_loops(setting.isa).eigen);
 }
 
 template <class T>
@@ -188,23 +190,21 @@ Ready blocked_eigen(Input<T>& input, const Setting& setting) {
     ways.push_back({.name = name,
                     .work = [&eigen = eigen_loops<T>(setting),
                              rows](const Slab<T>& slab) { return eigen.gradient(slab, rows); },
-                    .rows_only = rows * sizeof(T) < ladder::kLineBytes});
+                    .rows_only = rows * sizeof(T) < kLineBytes});
   }
   return ready_peer(ways, input, setting);
 }
 
 template <class T>
 Ready fused_loop(Input<T>& input, const Setting& setting) {
-  return ready_peer<T>(
-      {{.work = core::for_type<T>(*native_loops(setting.isa).fused), .rows_only = true}}, input,
-      setting);
+  return ready_peer<T>({{.work = for_type<T>(*native_loops(setting.isa).fused), .rows_only = true}},
+                       input, setting);
 }
 
 }  // namespace
 
 template <class T>
 std::vector<Contender<T>> peers(Job job) {
-  using report::Role;
   const bool have_eigen = native_loops("").eigen != nullptr;
   std::vector<Contender<T>> all;
   if (job == Job::fit) return all;

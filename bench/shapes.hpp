@@ -12,7 +12,9 @@ struct Shape {
   std::size_t rows, columns;
   std::size_t stride = 0;  // 0 for no padding between rows.
   bool bytes = false;      // Whole numbers from 0 to 255, as pixels are.
-  bool saturated = false;  // Weights under which residuals would be subnormal.
+  bool saturated = false;  // Weights under which deltas would be subnormal.
+
+  bool operator==(const Shape&) const = default;
 };
 
 // ROWSxCOLUMNS[-strideN][-bytes][-saturated]

@@ -1,17 +1,18 @@
 #include "timing.hpp"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <iostream>
+#include <map>
 #include <memory>
 #include <sstream>
 
 #include "context.hpp"
-#include "report/bench_table.hpp"
-#include "report/text.hpp"
+#include "platform/machine.hpp"
 #include "support/json.hpp"
 #include "support/output.hpp"
+#include "support/progress.hpp"
+#include "trial.hpp"
+#include "views.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -70,59 +71,105 @@ class Relay : public Reporter {
   std::int64_t families_ = 0;
 };
 
-void show_progress(const std::string& text) {
-  static const bool on_terminal = isatty(STDERR_FILENO) != 0;
-  if (on_terminal) std::cerr << "\r\x1b[K" << report::printable(text).substr(0, 79) << std::flush;
-}
-
-// Returns how many rows the filter chose.
-std::size_t run_workload(const Workload& workload, const std::string& position, Reporter& display,
-                         Reporter* file, ExitStatus& status) {
-  for (const Row& row : workload.rows) {
-    const auto run = [&](benchmark::State& state) {
-      show_progress(position + row.name);
-      row.time(state);
-      show_progress("");
-      if (row.check().failure) status = kFinding;
-    };
-    benchmark::RegisterBenchmark(row.name.c_str(), run)
-        ->UseRealTime()
-        ->Unit(benchmark::kMicrosecond);
-  }
-  const std::size_t chosen = benchmark::RunSpecifiedBenchmarks(&display, file);
-  benchmark::ClearRegisteredBenchmarks();
-  return chosen;
-}
-
-// Prints each workload's table as soon as the library has reported it, from the very JSON that a
-// file would hold.
-class Tables : public Reporter {
+// Collects each benchmark's repetitions, for the harness's own tables.
+class Collector : public Reporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
+
+  // Asked for aggregates only, the library reports no single repetitions.
   void ReportRuns(const std::vector<Run>& runs) override {
-    runs_.insert(runs_.end(), runs.begin(), runs.end());
+    for (const Run& run : runs) {
+      std::vector<double>& own = times_[run.run_name.function_name];
+      if (run.run_type == Run::RT_Iteration || (own.empty() && run.aggregate_name == "median")) {
+        own.push_back(run.GetAdjustedRealTime() / benchmark::GetTimeUnitMultiplier(run.time_unit));
+      }
+    }
   }
 
-  void print_table(const Workload& workload) {
-    if (runs_.empty()) return;
-    std::ranges::stable_sort(runs_, {}, &Run::family_index);
-    std::ostringstream json;
-    const auto writer = reporter_for("json", json);
-    writer->ReportContext({});
-    writer->ReportRuns(std::exchange(runs_, {}));
-    writer->Finalize();
-    const report::BenchRun run =
-        report::parse_bench_run(parse_json(json.str(), "the run"), "the run");
-    if (tables_.empty()) std::cout << report::bench_heading(run.context);
-    tables_.push_back(run.workloads.at(0));
-    std::cout << report::bench_table(tables_.back(), workload.too_slow) << std::flush;
-  }
-
-  void Finalize() override { std::cout << report::bench_summary(tables_); }
+  std::vector<double> take(const std::string& name) { return std::move(times_[name]); }
 
  private:
-  std::vector<Run> runs_;
-  std::vector<report::BenchWorkload> tables_;
+  std::map<std::string, std::vector<double>> times_;
+};
+
+// An idle machine takes a core away too, but briefly.
+bool has_to_wait_for_cores(const std::function<void()>& work) {
+  constexpr double kMostShare = 0.04;
+  constexpr double kMostSeconds = 0.01;
+  const double before = platform::seconds_waited_for_cores();
+  const double seconds = seconds_taken(work);
+  return platform::seconds_waited_for_cores() - before > kMostSeconds + kMostShare * seconds;
+}
+
+class Timer {
+ public:
+  explicit Timer(const Options& options)
+      : options_(options),
+        standard_(options.display_format.empty() ? nullptr
+                                                 : reporter_for(options.display_format, std::cout)),
+        display_(standard_ ? *standard_ : collector_),
+        file_writer_(reporter_for(options.out_format, file_text_)),
+        file_(*file_writer_) {}
+
+  void run(Workload workload, const std::string& position) {
+    std::vector<bool> has_run(workload.rows.size());
+    for (std::size_t r = 0; r < workload.rows.size(); ++r) {
+      const Row& row = workload.rows[r];
+      const auto time = [&, r](benchmark::State& state) {
+        if (!standard_) progress_.show(position + row.name);
+        row.time(state);
+        has_run[r] = true;
+      };
+      benchmark::RegisterBenchmark(row.name.c_str(), time)
+          ->UseRealTime()
+          ->Unit(benchmark::kMicrosecond);
+    }
+    const bool contended = has_to_wait_for_cores([&] {
+      chosen_ += benchmark::RunSpecifiedBenchmarks(&display_,
+                                                   options_.out_file.empty() ? nullptr : &file_);
+    });
+    benchmark::ClearRegisteredBenchmarks();
+
+    for (std::size_t r = 0; r < workload.rows.size(); ++r) {
+      if (!has_run[r]) continue;
+      const Row& row = workload.rows[r];
+      Result& result = workload.tables[row.table].results.emplace_back(row.check());
+      if (result.failure) status_ = kFinding;
+      if (!result.failure) result.times = collector_.take(row.name);
+    }
+    for (Table& table : workload.tables) {
+      table.contended = contended;
+      if (!table.results.empty()) tables_.push_back(std::move(table));
+    }
+  }
+
+  ExitStatus finish(const Facts& facts) {
+    ProgressLine::erase();
+    if (chosen_ == 0) fail("nothing to run. {}", display_.first_complaint());
+    display_.close();
+    file_.close();
+    if (!options_.out_file.empty()) write_output(options_.out_file, file_text_.str());
+    if (standard_ || options_.json) print_to(stderr, "{}", contention_notice(tables_));
+    if (standard_ || tables_.empty()) return status_;
+    const bool details = options_.details || !options_.only.empty() || tables_.size() == 1;
+    print_to(stdout, "{}",
+             options_.json ? to_json_text(tables_as_json(tables_, facts))
+                           : tables_as_text(tables_, facts, details));
+    return status_;
+  }
+
+ private:
+  const Options& options_;
+  Collector collector_;
+  std::unique_ptr<Reporter> standard_;
+  Relay display_;
+  std::ostringstream file_text_;
+  std::unique_ptr<Reporter> file_writer_;
+  Relay file_;
+  ProgressLine progress_;
+  std::vector<Table> tables_;
+  std::size_t chosen_ = 0;
+  ExitStatus status_ = kFine;
 };
 
 bool may_run_openblas(const std::vector<Workload>& workloads) {
@@ -134,34 +181,16 @@ bool may_run_openblas(const std::vector<Workload>& workloads) {
 }  // namespace
 
 ExitStatus time_workloads(std::vector<Workload> workloads, const Options& options) {
-  for (const auto& [key, value] :
-       machine_and_build(!options.list_only && may_run_openblas(workloads))) {
-    benchmark::AddCustomContext(key, value);
-  }
-  benchmark::AddCustomContext("calls", std::to_string(options.calls));
-  if (options.shard.count > 1) benchmark::AddCustomContext("shard", to_string(options.shard));
+  Facts facts = machine_and_build(!options.list_only && may_run_openblas(workloads));
+  facts["calls"] = std::to_string(options.calls);
+  if (options.shard.count > 1) facts["shard"] = to_string(options.shard);
+  for (const auto& [key, value] : facts) benchmark::AddCustomContext(key, value);
 
-  Tables tables;
-  const auto standard =
-      options.display_format.empty() ? nullptr : reporter_for(options.display_format, std::cout);
-  Relay display(standard ? *standard : tables);
-  std::ostringstream file_text;
-  const auto file_writer = reporter_for(options.out_format, file_text);
-  Relay file(*file_writer);
-
-  ExitStatus status = kFine;
-  std::size_t chosen = 0;
+  Timer timer(options);
   for (std::size_t w = 0; w < workloads.size(); ++w) {
-    const Workload workload = std::move(workloads[w]);
-    chosen += run_workload(workload, fmt::format("[{}/{}] ", w + 1, workloads.size()), display,
-                           options.out_file.empty() ? nullptr : &file, status);
-    tables.print_table(workload);
+    timer.run(std::move(workloads[w]), fmt::format("[{}/{}] ", w + 1, workloads.size()));
   }
-  if (chosen == 0) fail("nothing to run. {}", display.first_complaint());
-  display.close();
-  file.close();
-  if (!options.out_file.empty()) write_output(options.out_file, file_text.str());
-  return status;
+  return timer.finish(facts);
 }
 
 }  // namespace gradus::bench

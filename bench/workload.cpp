@@ -1,16 +1,19 @@
 #include "workload.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <memory>
 
 #include "check/checker.hpp"
-#include "data/dataset.hpp"
+#include "check/crash_label.hpp"
 #include "platform/machine.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "train/dataset.hpp"
 
 namespace gradus::bench {
 namespace {
@@ -29,29 +32,40 @@ struct Source {
 template <class T>
 class Entrant {
  public:
-  Entrant(std::shared_ptr<Source<T>> source, Contender<T> contender, Setting setting)
-      : source_(std::move(source)),
+  Entrant(std::string name, std::shared_ptr<Source<T>> source, Contender<T> contender,
+          Setting setting)
+      : name_(std::move(name)),
+        source_(std::move(source)),
         contender_(std::move(contender)),
         setting_(std::move(setting)) {}
 
-  const report::BenchRow& check() {
+  const Result& check() {
     if (ready_.call) return row_;
     if (!source_->input) source_->input = source_->make();
+    const check::CrashLabel label(contender_.name, name_);
     ready_ = contender_.prepare(*source_->input, setting_);
-    row_ = {.contender = contender_.name, .role = contender_.role, .how = ready_.how};
+    row_ = {.contender = contender_.name,
+            .role = contender_.role,
+            .how = ready_.how,
+            .stand_in = ready_.stand_in,
+            .threads = ready_.threads,
+            .extra_bytes = ready_.extra_bytes,
+            .repack_seconds = ready_.repack_seconds};
     if (!ready_.measure_error) return row_;
-    const double error = ready_.measure_error();
-    const double limit =
-        contender_.role == report::Role::kernel ? check::kErrorLimit : kPeerErrorLimit;
-    row_.error = error;
-    if (error > limit)
-      row_.failure =
-          fmt::format("wrong: off by {:.3g} epsilons, and the limit is {}", error, limit);
+    const check::Discrepancy worst = ready_.measure_error();
+    const double limit = contender_.role == Role::kernel ? check::kErrorLimit : kPeerErrorLimit;
+    row_.error = worst.error;
+    if (worst.error > limit) {
+      row_.failure = fmt::format("wrong: {}; the limit is {}", check::describe(worst), limit);
+    } else if (ready_.miscount) {
+      row_.failure = "wrong: " + *ready_.miscount;
+    }
     return row_;
   }
 
   void time(benchmark::State& state) {
     if (check().failure) return state.SkipWithError(row_.failure->c_str());
+    const check::CrashLabel label(contender_.name, name_);
     if (ready_.own_loop) {
       ready_.own_loop(state);
     } else {
@@ -78,14 +92,16 @@ class Entrant {
     // The CSV reporter wants the same counters in every row.
     count("repack_seconds", ready_.repack_seconds.value_or(0));
     count("error", row_.error.value_or(0));
-    state.SetLabel(report::label_of(row_));
+    state.SetLabel(
+        fmt::format("{}{}{}", name_of(row_.role), row_.how.empty() ? "" : ": ", row_.how));
   }
 
+  std::string name_;
   std::shared_ptr<Source<T>> source_;
   Contender<T> contender_;
   Setting setting_;
   Ready ready_;
-  report::BenchRow row_;
+  Result row_;
 };
 
 template <class T>
@@ -115,37 +131,59 @@ const char* job_name(Job job) {
 }
 
 std::string variant_name(const std::string& isa, int threads) {
-  return (isa.empty() ? "" : "/isa:" + isa) +
-         (threads == 0 ? "" : fmt::format("/threads:{}", threads));
+  std::vector<std::string> parts;
+  if (!isa.empty()) parts.push_back("isa:" + isa);
+  if (threads != 0) parts.push_back(fmt::format("threads:{}", threads));
+  return fmt::format("{}", fmt::join(parts, "/"));
 }
 
 template <class T>
-Workload plan_one(const Options& options, Activation activation, Source<T> described) {
-  const auto source = std::make_shared<Source<T>>(std::move(described));
-  Workload workload;
-  for (const Contender<T>& contender : contenders_for<T>(options, source->shape.bytes)) {
+void plan_table(const Options& options, Activation activation,
+                const std::shared_ptr<Source<T>>& source, const std::string& isa, int threads,
+                Workload& workload) {
+  const Shape& shape = source->shape;
+  Table table{.job = job_name(options.job),
+              .input = source->name,
+              .type = fmt::format("f{}", 8 * sizeof(T)),
+              .activation = std::string(name_of(activation)),
+              .variant = variant_name(isa, threads),
+              .rows = shape.rows,
+              .columns = shape.columns,
+              .data_bytes = shape.rows * (shape.columns + 1) * sizeof(T),
+              .whole_numbers = shape.bytes};
+  // Threads add the scheduler's noise, which a gate cannot use.
+  const Setting setting{options.job, isa,
+                        options.suite == Suite::gate ? std::max(threads, 1) : threads,
+                        options.calls};
+  for (const Contender<T>& contender : contenders_for<T>(options, shape.bytes)) {
     if (!options.only.empty() && std::ranges::count(options.only, contender.name) == 0) continue;
-    if (!check::is_affordable(contender.name, source->shape.rows, source->shape.columns)) {
-      workload.too_slow.push_back(contender.name);
+    if (!check::is_affordable(contender.name, shape.rows, shape.columns)) {
+      table.too_slow.push_back(contender.name);
       continue;
     }
+    const std::string name =
+        fmt::format("{}/{}/{}/{}/{}{}{}", table.job, table.input, table.type, table.activation,
+                    contender.name, table.variant.empty() ? "" : "/", table.variant);
+    if (!options.shard.contains(name + "/real_time")) continue;
+    const auto entrant = std::make_shared<Entrant<T>>(name, source, contender, setting);
+    workload.rows.push_back({name, workload.tables.size(), contender.name, contender.role,
+                             [entrant] { return entrant->check(); },
+                             [entrant](benchmark::State& state) { entrant->time(state); }});
+  }
+  workload.tables.push_back(std::move(table));
+}
+
+// Each thread count is a workload of its own, since a larger team would slow the smaller ones.
+template <class T>
+void plan_source(const Options& options, Activation activation, Source<T> described,
+                 std::vector<Workload>& workloads) {
+  const auto source = std::make_shared<Source<T>>(std::move(described));
+  for (const int threads : options.threads) {
+    Workload& workload = workloads.emplace_back();
     for (const std::string& isa : options.isas) {
-      for (const int threads : options.threads) {
-        const std::string name =
-            fmt::format("{}/{}/f{}/{}/{}{}", job_name(options.job), source->name, 8 * sizeof(T),
-                        name_of(activation), contender.name, variant_name(isa, threads));
-        if (!options.shard.contains(name + "/real_time")) continue;
-        // Threads add the scheduler's noise, which a gate cannot use.
-        const int used = options.suite == Suite::gate ? std::max(threads, 1) : threads;
-        const auto entrant = std::make_shared<Entrant<T>>(
-            source, contender, Setting{options.job, isa, used, options.calls});
-        workload.rows.push_back({name, contender.name, contender.role,
-                                 [entrant] { return entrant->check(); },
-                                 [entrant](benchmark::State& state) { entrant->time(state); }});
-      }
+      plan_table(options, activation, source, isa, threads, workload);
     }
   }
-  return workload;
 }
 
 // Labels map to the activation's ends, so the file is read once for each type and activation.
@@ -156,13 +194,15 @@ Source<T> source_in_file(const Options& options, const std::optional<std::string
   const std::string& path = options.data_file;
   data::Input input =
       piped ? data::Input(path == "-" ? "standard input" : path, *piped) : data::Input(path);
-  const auto dataset = std::make_shared<data::Dataset<T>>(
-      data::load_dataset<T>(input, options.data, activation, data::Purpose::timing));
+  const auto dataset = std::make_shared<train::Dataset<T>>(
+      train::load_dataset<T>(input, options.data, activation, train::Purpose::timing));
   const Samples<T> samples = dataset->samples();
-  const bool whole =
-      std::ranges::all_of(samples.row(0), [](T value) { return value == std::round(value); });
+  bool whole = true;
+  for (std::size_t row = 0; row < samples.rows() && whole; ++row) {
+    whole = std::ranges::all_of(samples.row(row), [](T x) { return x == std::round(x); });
+  }
   const std::string name =
-      piped ? "piped" : report::printable(std::filesystem::path(path).filename().string());
+      piped ? "piped" : printable(std::filesystem::path(path).filename().string());
   return {name, Shape{.rows = samples.rows(), .columns = samples.columns(), .bytes = whole},
           [=] { return Input<T>(dataset->samples(), activation); }};
 }
@@ -172,14 +212,13 @@ void plan_type(const Options& options, const std::optional<std::string>& piped,
                std::vector<Workload>& workloads) {
   const bool chosen = !options.shapes.empty() || !options.data_file.empty();
   for (const Activation activation : options.activations) {
-    if (!options.data_file.empty())
-      workloads.push_back(
-          plan_one(options, activation, source_in_file<T>(options, piped, activation)));
+    if (!options.data_file.empty()) {
+      plan_source(options, activation, source_in_file<T>(options, piped, activation), workloads);
+    }
     for (const Shape& shape :
          chosen ? options.shapes : shapes_of(options.suite, sizeof(T), options.seed)) {
-      workloads.push_back(plan_one<T>(options, activation, {name_of(shape), shape, [=] {
-                                                              return Input<T>(shape, activation);
-                                                            }}));
+      const auto make = [=] { return Input<T>(shape, activation); };
+      plan_source<T>(options, activation, {name_of(shape), shape, make}, workloads);
     }
   }
 }
@@ -195,7 +234,7 @@ std::vector<Workload> plan_workloads(const Options& options) {
   }
   std::vector<Workload> workloads;
   for (const std::string& type : options.types)
-    (type == "float" ? plan_type<float> : plan_type<double>)(options, piped, workloads);
+    (type == "f32" ? plan_type<float> : plan_type<double>)(options, piped, workloads);
   return workloads;
 }
 

@@ -1,4 +1,4 @@
-// One table: an input and everything that runs on it. The data is made only if a row is run.
+// An input and everything that runs on it, interleaved. The data is made only if a row is run.
 #pragma once
 
 #include <functional>
@@ -11,17 +11,18 @@ namespace gradus::bench {
 
 struct Row {
   std::string name;  // Without the "/real_time" that Google Benchmark adds.
+  std::size_t table;
   std::string contender;
-  report::Role role;
-  // Prepares and checks the row on first use. Returns its error, or says what is wrong with it.
-  std::function<report::BenchRow()> check;
+  Role role;
+  // Prepares and checks the row on first use. The result has no times yet.
+  std::function<Result()> check;
   std::function<void(benchmark::State&)> time;
 };
 
 // Destroying it frees the data.
 struct Workload {
   std::vector<Row> rows;
-  std::vector<std::string> too_slow;  // Kernels that are left out on this shape.
+  std::vector<Table> tables;  // One for each instruction set, with no results yet.
 };
 
 std::vector<Workload> plan_workloads(const Options& options);

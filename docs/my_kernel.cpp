@@ -9,11 +9,13 @@ namespace gradus::ladder::GRADUS_ISA {
 namespace {
 
 struct Mine {
-  // Adds these rows to the sums. The driver starts the threads, and divides by the row count.
+  // Adds these rows to the accumulators. The driver starts the threads, and divides by the row
+  // count.
   template <class T>
-  static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
+  static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows,
+                         Accumulators<T>& accumulators) {
     const size_t whole = problem.columns / kLanes<T> * kLanes<T>;
-    // A row may end at an unreadable page. The weights and the sums have a vector to spare.
+    // A row may end at an unreadable page. The weights and the gradient have a vector to spare.
     const PartialLoad<T> load_tail(problem.columns - whole);
 
     for (size_t i = rows.begin; i < rows.end; ++i) {
@@ -24,23 +26,23 @@ struct Mine {
       const auto dot_of_run = [&](size_t begin, size_t end) {
         Vector<T> dot(0);
         for (size_t k = begin; k < end; k += kLanes<T>) {
-          dot += load(weights.slopes + k) * load(row + k);
+          dot += load(weights.values + k) * load(row + k);
         }
         return dot;
       };
       const Vector<T> dot = sum_in_runs(whole, kPlainAdditions * kLanes<T>, dot_of_run);
-      const T z = weights.bias + sum_lanes(dot + load(weights.slopes + whole) * tail);
+      const T z = weights.bias + sum_lanes(dot + load(weights.values + whole) * tail);
 
       const T target = problem.targets[i * problem.target_stride];
-      // miss = f(z) - target, and residual = miss * f'(z)
-      auto [miss, residual] = judge<LibraryCurves>(problem.activation, z, target);
-      *sums.squares += miss * miss;
-      *sums.bias += residual;
+      // The row's loss, and delta = (f(z) - target) * f'(z)
+      auto [loss, delta] = terms_of<LibraryCurves>(problem.activation, z, target);
+      *accumulators.loss += loss;
+      *accumulators.bias += delta;
       for (size_t k = 0; k < whole; k += kLanes<T>) {
-        add_to(sums.slopes + k, residual * load(row + k));
+        add_to(accumulators.gradient + k, delta * load(row + k));
       }
-      add_to(sums.slopes + whole, residual * tail);
-      count_addition(sums);  // This keeps the error from growing with the rows.
+      add_to(accumulators.gradient + whole, delta * tail);
+      count_addition(accumulators);  // This keeps the error from growing with the rows.
     }
   }
 };

@@ -1,6 +1,9 @@
 // Loops that do nothing but read, and nothing but multiply and add.
 
-#include "kernels/parts/simd.hpp"
+#pragma GCC diagnostic ignored "-Wuninitialized"  // From GCC 12's own AVX-512 headers.
+
+#include <xsimd/xsimd.hpp>
+
 #include "native/native.hpp"
 
 namespace gradus::bench::GRADUS_ISA {
@@ -10,10 +13,8 @@ extern const ForBothTypes<FusedLoop> kFusedLoop;
 
 namespace {
 
-using ladder::kLineBytes;
-using ladder::GRADUS_ISA::kLanes;
-using ladder::GRADUS_ISA::load;
-using ladder::GRADUS_ISA::Vector;
+template <class T>
+using Vector = xsimd::batch<T, GRADUS_XSIMD_ARCH>;
 
 template <class T>
 void keep(T value) {
@@ -27,21 +28,23 @@ void read_streams(const float* start, std::size_t lines) {
   constexpr std::size_t kLinesAhead = 64 / kStreams;
   Vector<float> seen[kLinesAtOnce];
   for (auto& vector : seen) vector = Vector<float>(0);
-  const auto read_line = [&](std::size_t line, Vector<float>& bits) GRADUS_LAMBDA {
+  const auto read_line = [&](std::size_t line, Vector<float> & bits)
+      __attribute__((always_inline)) {
     if (kPrefetch) __builtin_prefetch(start + (line + kLinesAhead) * kLine);
-    for (std::size_t k = 0; k < kLine; k += kLanes<float>) bits |= load(start + line * kLine + k);
+    for (std::size_t k = 0; k < kLine; k += Vector<float>::size)
+      bits |= Vector<float>::load_unaligned(start + line * kLine + k);
   };
   // An odd distance, so that the streams do not compete for the same cache sets.
   const std::size_t rounds = lines < kLinesAtOnce ? 0 : (lines / kLinesAtOnce - 1) | 1;
   const std::size_t length = rounds * (kLinesAtOnce / kStreams);
   for (std::size_t line = 0; line < length; line += kLinesAtOnce / kStreams) {
-    GRADUS_UNROLL
+#pragma GCC unroll 16
     for (std::size_t j = 0; j < kLinesAtOnce; ++j) {
       read_line(j % kStreams * length + line + j / kStreams, seen[j]);
     }
   }
   for (std::size_t line = length * kStreams; line < lines; ++line) read_line(line, seen[0]);
-  GRADUS_UNROLL
+#pragma GCC unroll 16
   for (std::size_t j = 1; j < kLinesAtOnce; ++j) seen[0] |= seen[j];
   keep(seen[0]);
 }
@@ -66,10 +69,10 @@ void multiply_add(std::size_t bytes) {
   for (std::size_t j = 0; j < kChains; ++j) sums[j] = Vector<T>(static_cast<T>(bytes + j));
   const Vector<T> half(T(0.5));
   for (std::size_t round = bytes / sizeof(sums); round > 0; --round) {
-    GRADUS_UNROLL
+#pragma GCC unroll 16
     for (auto& sum : sums) sum = sum * half + half;
   }
-  GRADUS_UNROLL
+#pragma GCC unroll 16
   for (std::size_t j = 1; j < kChains; ++j) sums[0] += sums[j];
   keep(sums[0]);
 }

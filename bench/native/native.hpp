@@ -8,6 +8,8 @@
 
 namespace gradus::bench {
 
+inline constexpr std::size_t kLineBytes = 64;
+
 // One thread's rows.
 template <class T>
 struct Slab {

@@ -12,7 +12,7 @@ inline constexpr std::array kActivations{Activation::logit, Activation::tanh, Ac
 
 std::string_view name_of(Activation activation);
 
-// Throws std::invalid_argument, listing the names, for an unknown one.
+// Takes "sigmoid" for logit. Throws std::invalid_argument, listing the names, for an unknown one.
 Activation activation_named(std::string_view name);
 
 }  // namespace gradus

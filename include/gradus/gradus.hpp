@@ -5,3 +5,4 @@
 #include <gradus/gradient.hpp>
 #include <gradus/perceptron.hpp>
 #include <gradus/samples.hpp>
+#include <gradus/standardiser.hpp>

@@ -10,8 +10,8 @@ from runs import BUILD
 EXCERPTS = {
     "scalar": (r"Scalar::accumulate<float>", False),
     "autovec": (r"Autovec::accumulate<float>", False),
-    "streams": (r"run_pipeline<\S*RowLayout<float, float>, false", True),
-    "narrow": (r"run_pipeline<\S*RowLayout<float, unsigned char>, false", True),
+    "pipeline": (r"Pipelined::accumulate<float>", True),
+    "narrow": (r"NarrowRows<float, unsigned char>::accumulate", True),
 }
 LONGEST_LOOP = 48
 MULTIPLY = re.compile(r"v?(fn?m(add|la)|f?mul)")

@@ -1,13 +1,12 @@
 """The tables of docs/study.md."""
 
-import math
-from itertools import pairwise
-
 from markdown import table
-from runs import LADDER_SHAPES, PEERS, STOCK, Run, Workload
+from runs import LADDER_SHAPES, PEERS, STOCK, Row, Run, Workload
 
 HEADER = ["", *LADDER_SHAPES]
-NOT_RUN = "not run"
+
+# Two objects of one kernel differ by about this much, through the luck of their addresses.
+NOISE = 1.02
 
 
 def duration(seconds: float) -> str:
@@ -15,54 +14,69 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
-def limit(workload: Workload) -> float:
-    return max(workload.rows["read"].seconds, workload.rows["fma"].seconds)
-
-
 def arithmetic(run: Run) -> str:
     lines = {
         "Shape": [f"`{w.shape}`" for w in run.workloads],
-        "Megabytes": [f"{w.counter('data_bytes') / 1e6:.3g}" for w in run.workloads],
-        "Only reading": [duration(w.rows["read"].seconds) for w in run.workloads],
-        "Only multiply-adds": [duration(w.rows["fma"].seconds) for w in run.workloads],
-        "`scalar`": [duration(w.rows["scalar"].seconds) for w in run.workloads],
-        "Eigen or OpenBLAS": [duration(w.fastest(STOCK)) for w in run.workloads],
-        "The best of all peers": [duration(w.fastest(PEERS)) for w in run.workloads],
-        "`auto`": [duration(w.rows["auto"].seconds) for w in run.workloads],
-        "`auto` chose": [w.rows["auto"].how for w in run.workloads],
+        "Megabytes": [f"{w.data_bytes / 1e6:.3g}" for w in run.workloads],
+        "Only reading": [duration(w.seconds("read")) for w in run.workloads],
+        "Only multiply-adds": [duration(w.seconds("fma")) for w in run.workloads],
+        "`scalar`": [duration(w.seconds("scalar")) for w in run.workloads],
+        "Eigen or OpenBLAS": [duration(w.seconds(*STOCK)) for w in run.workloads],
+        "The best of all peers": [duration(w.seconds(*PEERS)) for w in run.workloads],
+        "`auto`": [duration(w.seconds("auto")) for w in run.workloads],
+        "`auto` chose": [w.rows["auto"]["how"] for w in run.workloads],
     }
     return table(HEADER, ([name, *cells] for name, cells in lines.items()))
 
 
-def break_even(workload: Workload, kernel: str) -> str:
-    saved = workload.rows["zigzag"].seconds - workload.rows[kernel].seconds
-    copying = workload.counter("repack_seconds", kernel)
-    return f"{math.ceil(copying / saved):,}" if saved > 0 else "never"
+def gain(row: Row) -> str:
+    if "over_parent" not in row:
+        return "does not apply" if row["stand_in"] else "not run"
+    return "{ratio:.2f}x ({low:.2f}–{high:.2f})".format(**row["over_parent"])
 
 
-def step_cells(workload: Workload, before: str, kernel: str) -> list[str]:
-    if kernel not in workload.rows:
-        return [NOT_RUN] * 4
-    seconds = workload.rows[kernel].seconds
-    earlier = workload.rows.get(before)
-    return [
-        f"{earlier.seconds / seconds:.2f}x" if earlier else "",
-        f"{duration(seconds)}, {limit(workload) / seconds:.0%}",
-        f"{workload.counter('error', kernel):.2f}",
-        break_even(workload, kernel),
+def break_even(row: Row) -> str:
+    calls = row["break_even_calls"]
+    return "" if row["stand_in"] else "never" if calls is None else f"{calls:,.0f}"
+
+
+def step(run: Run, kernel: str) -> str:
+    rows = [workload.rows[kernel] for workload in run.workloads]
+    lines = [
+        [f"Speed-up over `{run.parents[kernel]}`", *map(gain, rows)],
+        [
+            "Share of the ceiling",
+            *("" if row["stand_in"] else f"{row['of_ceiling']['ratio']:.0%}" for row in rows),
+        ],
     ]
+    if "break_even_calls" in rows[0]:
+        lines.append(["Calls to pay back", *map(break_even, rows)])
+    return table(HEADER, lines)
 
 
-def step(run: Run, before: str, kernel: str) -> str:
-    labels = [f"Speed over `{before}`", "Time, share of the limit", "Error", "Calls to pay back"]
-    copies = kernel != "naive" and run.workloads[0].counter("repack_seconds", kernel) > 0
-    lines = list(zip(labels, *(step_cells(w, before, kernel) for w in run.workloads)))
-    return table(HEADER, lines[0 if before else 1 : 4 if copies else 3])
+def best_case(kernel: str, runs: list[Run]) -> list[str]:
+    def surely(workload: Workload) -> float:
+        return float(workload.rows.get(kernel, {}).get("over_parent", {}).get("low", 0))
+
+    best = max((workload for run in runs for workload in run.workloads), key=surely)
+    verdict = "yes" if surely(best) > NOISE else "**not on this machine**"
+    return [f"`{best.shape}`, {best.type}", gain(best.rows[kernel]), verdict]
 
 
-def parts(run: Run) -> dict[str, str]:
-    steps = pairwise(["", *run.workloads[0].kernels()])
+def tree(runs: list[Run]) -> str:
+    header = ["Step", "Parent", "Its best shape", "Speed-up there", "Does it pay?"]
+    steps = [(kernel, parent) for kernel, parent in runs[0].parents.items() if parent]
+    order = runs[0].workloads[0].kernels()
+    steps.sort(key=lambda step: order.index(step[0]))
+    return table(
+        header, ([f"`{kernel}`", f"`{parent}`", *best_case(kernel, runs)] for kernel, parent in steps)
+    )
+
+
+def parts(ladder: Run, edges: Run) -> dict[str, str]:
+    steps = [kernel for kernel, parent in ladder.parents.items() if parent]
     return {
-        "arithmetic": arithmetic(run),
-        **{kernel: step(run, before, kernel) for before, kernel in steps},
+        "arithmetic": arithmetic(ladder),
+        "tree": tree([ladder, edges]),
+        **{kernel: step(ladder, kernel) for kernel in steps},
     }

@@ -1,9 +1,7 @@
 """The runs of gradus-bench behind the docs' figures, and their results."""
 
 import json
-import statistics
 import subprocess
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -14,7 +12,7 @@ RESULTS = ROOT / "build/study"
 
 LADDER_SHAPES = {
     "small": "500x4",
-    "narrow": "60000x24",
+    "short": "60000x24",
     "medium": "10000x201",
     "wide": "1500x8000",
     "large": "500000x128",
@@ -27,6 +25,9 @@ SWEEP = "--suite sweep --seed 2027 --type float,double"
 
 ARGUMENTS = {
     "ladder": f"--shape {','.join(LADDER_SHAPES.values())}",
+    # Some steps pay only near the size of a cache, wherever that lies on this machine.
+    "edges": "--shape 12x2001,64x1501,200x4001,800x201,1600x201,3200x201,6400x201,60000x201"
+    " --only sigmoid,pipeline,streams,rewind,openmp,zigzag,aligned",
     "sweep": f"{SWEEP} --only {RIVALS},read,read-narrow",
     "once": f"{SWEEP} --only {RIVALS} --calls 1",
     "choice": f"{SWEEP} --only zigzag,aligned,tiles,narrow,auto --threads 0,1",
@@ -37,15 +38,12 @@ ARGUMENTS = {
     "saturated": "--type float,double --activation logit,tanh --threads 1"
     " --shape 300x6,300x6-saturated,100x100,100x100-saturated",
 }
+THOROUGHLY = "--benchmark_repetitions=11"
 BRIEFLY = "--benchmark_repetitions=5 --benchmark_min_time=0.008"
 
 
-@dataclass(frozen=True)
-class Row:
-    seconds: float
-    role: str
-    how: str
-    counters: dict[str, Any]
+# A row of `gradus-bench --json`.
+Row = dict[str, Any]
 
 
 @dataclass
@@ -53,58 +51,52 @@ class Workload:
     shape: str
     type: str
     activation: str
+    columns: int
+    data_bytes: int
+    whole_numbers: bool
     rows: dict[str, Row] = field(default_factory=dict)
 
-    def counter(self, name: str, contender: str = "auto") -> float:
-        return float(self.rows[contender].counters[name])
+    def seconds(self, *contenders: str) -> float:
+        """Of the fastest of them."""
+        return min(float(self.rows[name]["seconds"]) for name in contenders if name in self.rows)
 
-    def fastest(self, contenders: tuple[str, ...]) -> float:
-        return min(self.rows[name].seconds for name in contenders if name in self.rows)
+    def lead(self, *contenders: str) -> float:
+        return self.seconds(*contenders) / self.seconds("auto")
 
-    def lead(self, contenders: tuple[str, ...]) -> float:
-        return self.fastest(contenders) / self.rows["auto"].seconds
-
-    def rate(self, seconds: float) -> float:
-        """In GB/s of the data as the caller holds it."""
-        return self.counter("data_bytes") / seconds / 1e9
+    def rate(self, contender: str) -> float:
+        return float(self.rows[contender]["gigabytes_a_second"])
 
     def kernels(self) -> list[str]:
-        return [name for name, row in self.rows.items() if row.role == "kernel"]
+        return [name for name, row in self.rows.items() if row["role"] == "kernel"]
 
 
 @dataclass
 class Run:
     context: dict[str, Any]
+    parents: dict[str, str]
     workloads: list[Workload]
 
     def last_cache(self) -> int:
-        return int(max(cache["size"] for cache in self.context["caches"]))
+        return int(self.context["last_cache_bytes"])
 
 
 def arguments(name: str) -> str:
-    return ARGUMENTS[name] if name == "ladder" else f"{ARGUMENTS[name]} {BRIEFLY}"
+    return f"{ARGUMENTS[name]} {THOROUGHLY if name in ('ladder', 'edges') else BRIEFLY}"
 
 
 def measure(name: str) -> None:
     RESULTS.mkdir(parents=True, exist_ok=True)
-    program = BUILD / "bin/gradus-bench"
-    with (RESULTS / f"{name}.txt").open("w") as tables:
-        out = f"--benchmark_out={RESULTS / name}.json"
-        subprocess.run([program, *arguments(name).split(), out], stdout=tables, check=True)
+    command = [str(BUILD / "bin/gradus-bench"), *arguments(name).split(), "--json"]
+    (RESULTS / f"{name}.json").write_bytes(subprocess.check_output(command))
 
 
 def read(name: str) -> Run:
     root = json.loads((RESULTS / f"{name}.json").read_text())
-    repetitions = defaultdict(list)
-    for row in sorted(root["benchmarks"], key=lambda row: row["family_index"]):
-        if row["run_type"] == "iteration":
-            repetitions[row["name"]].append(row)
     workloads: dict[tuple[str, ...], Workload] = {}
-    for full_name, rows in repetitions.items():
-        _, shape, value_type, activation, *contender, _ = full_name.split("/")
-        key = (shape, value_type, activation)
-        role, _, how = rows[0]["label"].partition(": ")
-        seconds = statistics.median(row["real_time"] for row in rows) / 1e6
-        workload = workloads.setdefault(key, Workload(*key))
-        workload.rows["/".join(contender)] = Row(seconds, role, how, rows[0])
-    return Run(root["context"], list(workloads.values()))
+    for table in root["tables"]:
+        key = (table["input"], table["type"], table["activation"])
+        sizes = (table["columns"], table["data_bytes"], table["whole_numbers"])
+        rows = workloads.setdefault(key, Workload(*key, *sizes)).rows
+        for row in table["rows"]:
+            rows["/".join(filter(None, (row["name"], table["variant"])))] = row
+    return Run(root["context"], root["parents"], list(workloads.values()))

@@ -19,8 +19,7 @@ def machine(run: Run) -> str:
 
 
 def share_of_ceiling(workload: Workload) -> float:
-    narrow = workload.rows["auto"].how == "narrow"
-    return workload.lead(("read-narrow" if narrow else "read",))
+    return workload.lead("read")
 
 
 def of_type(scores: Scores, value_type: str) -> list[float]:
@@ -35,21 +34,24 @@ def score(
     run: Run,
     measure: Callable[[Workload], float],
     wanted: Callable[[Workload], bool] = lambda _: True,
+    whole_numbers: bool = False,
 ) -> Scores:
-    return [(workload, measure(workload)) for workload in run.workloads if wanted(workload)]
+    """Shapes of whole numbers favour Gradus, so they are never mixed with the others."""
+    kind = [workload for workload in run.workloads if workload.whole_numbers == whole_numbers]
+    return [(workload, measure(workload)) for workload in kind if wanted(workload)]
 
 
 def over_stock(workload: Workload) -> float:
-    return workload.lead(STOCK)
+    return workload.lead(*STOCK)
 
 
 def over_all(workload: Workload) -> float:
-    return workload.lead(PEERS)
+    return workload.lead(*PEERS)
 
 
 def slowdowns_when_saturated(run: Run) -> Scores:
     return [
-        (plain, saturated.rows[kernel].seconds / plain.rows[kernel].seconds)
+        (plain, saturated.seconds(kernel) / plain.seconds(kernel))
         for plain, saturated in zip(run.workloads[::2], run.workloads[1::2])
         for kernel in plain.kernels()
     ]
@@ -58,24 +60,23 @@ def slowdowns_when_saturated(run: Run) -> Scores:
 def measures(runs: dict[str, Run]) -> dict[str, Scores]:
     sweep = runs["sweep"]
 
-    def in_memory(exact_in_bytes: bool) -> Callable[[Workload], bool]:
-        return lambda w: (
-            w.counter("data_bytes") > 4 * sweep.last_cache()
-            and w.shape.endswith("bytes") == exact_in_bytes
-        )
+    def in_memory(workload: Workload) -> bool:
+        return workload.data_bytes > 4 * sweep.last_cache()
 
     def using(activation: str) -> Callable[[Workload], bool]:
         return lambda workload: workload.activation == activation
 
     return {
-        "Repeated calls, over Eigen and OpenBLAS": score(sweep, over_stock),
-        "Repeated calls, over the best of all peers": score(sweep, over_all),
-        "Out of cache, over Eigen and OpenBLAS": score(sweep, over_stock, in_memory(False)),
-        "Out of cache, share of the read ceiling": score(sweep, share_of_ceiling, in_memory(False)),
-        "Bytes out of cache, over Eigen and OpenBLAS": score(sweep, over_stock, in_memory(True)),
+        "Speed-up over Eigen and OpenBLAS": score(sweep, over_stock),
+        "Speed-up over the best of all peers": score(sweep, over_all),
+        "Out of cache: speed-up over Eigen and OpenBLAS": score(sweep, over_stock, in_memory),
+        "Out of cache: share of the ceiling": score(sweep, share_of_ceiling, in_memory),
+        "8-bit data out of cache: speed-up over Eigen and OpenBLAS": score(
+            sweep, over_stock, whole_numbers=True
+        ),
         "One call in place, over the best of all peers": score(runs["once"], over_all),
         "Over the best kernel and thread count picked by hand": score(
-            runs["choice"], lambda w: w.lead(tuple(n for n in w.rows if "auto" not in n))
+            runs["choice"], lambda w: w.lead(*(n for n in w.rows if "auto" not in n))
         ),
         **{
             f"`{name}`, over the best of all peers": score(
@@ -90,7 +91,7 @@ def measures(runs: dict[str, Run]) -> dict[str, Scores]:
             for name in ("linear", "logit")
         },
         "Time of an epoch of `fit`, in gradient calls": score(
-            runs["fit"], lambda workload: workload.lead(("epoch",))
+            runs["fit"], lambda workload: workload.lead("epoch")
         ),
         "Time when saturated, in ordinary calls, every kernel": slowdowns_when_saturated(
             runs["saturated"]
@@ -105,9 +106,9 @@ def shape_rows(sweep: Run, once: Run, value_type: str) -> str:
         (
             [
                 f"`{workload.shape}`",
-                f"{workload.counter('data_bytes') / 1e6:,.2f}",
-                workload.rows["auto"].how,
-                f"{workload.rate(workload.rows['auto'].seconds):.0f}",
+                f"{workload.data_bytes / 1e6:,.2f}",
+                workload.rows["auto"]["how"],
+                f"{workload.rate('auto'):.0f}",
                 f"{over_stock(workload):.2f}",
                 f"{over_all(workload):.2f}",
                 f"{share_of_ceiling(workload):.0%}",

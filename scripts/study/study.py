@@ -30,12 +30,12 @@ def main() -> None:
             runs.measure(name)
 
     results = {name: runs.read(name) for name in runs.ARGUMENTS}
-    parts = ladder.parts(results["ladder"]) | scores.parts(results)
+    parts = ladder.parts(results["ladder"], results["edges"]) | scores.parts(results)
     parts |= assembly.parts(results["ladder"].context["instruction_set"])
     for page in ("README.md", "docs/study.md", "docs/speed.md"):
         markdown.fill(runs.ROOT / page, parts)
     figures.draw_ladder(results["ladder"], list(runs.LADDER_SHAPES), "ladder")
-    figures.draw_ladder(results["ladder"], ["narrow", "large", "pixels"], "headline")
+    figures.draw_ladder(results["ladder"], ["short", "large", "pixels"], "headline")
     figures.draw_sweep(results["sweep"])
     print("Rewrote README.md, docs/study.md, docs/speed.md and docs/figures", file=sys.stderr)
 

@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <memory>
+
+#include "check/crash_label.hpp"
 
 namespace gradus::check {
 namespace {
@@ -11,36 +12,21 @@ namespace {
 constexpr std::size_t kMostValuesForNanCheck = 2000;
 
 template <class T>
-bool spreads_nan(const Evaluate<T>& evaluate, std::span<const T> weights) {
-  std::vector<T> out(weights.size());
-  return std::ranges::all_of(std::array{std::size_t{0}, weights.size() - 1}, [&](std::size_t k) {
-    std::vector<T> spoiled(weights.begin(), weights.end());
-    spoiled[k] = std::numeric_limits<T>::quiet_NaN();
-    return std::isnan(evaluate(spoiled, out));
-  });
-}
-
-template <class T>
-Finding check_one(const Candidate<T>& candidate, const Samples<T>& samples, Activation activation,
-                  std::span<const T> weights, const Expected& expected) {
-  const Evaluate<T> evaluate = candidate(samples, activation);
+Discrepancy check_one(const Evaluate<T>& evaluate, std::size_t rows, std::span<const T> weights,
+                      const Expected& expected) {
   // The NaN goes first, so that one left behind in a kernel's state shows too.
-  if (samples.rows() * weights.size() <= kMostValuesForNanCheck &&
-      !spreads_nan(evaluate, weights)) {
-    return {std::numeric_limits<double>::infinity(), ", with a NaN weight"};
+  for (const std::size_t k : {std::size_t{0}, weights.size() - 1}) {
+    if (rows * weights.size() > kMostValuesForNanCheck) break;
+    std::vector<T> spoiled(weights.begin(), weights.end());
+    std::vector<T> out(weights.size());
+    spoiled[k] = std::numeric_limits<T>::quiet_NaN();
+    const double loss = evaluate(spoiled, out);
+    if (!std::isnan(loss)) return {HUGE_VAL, "the loss with a NaN weight", loss, spoiled[k]};
   }
-  return {measure_error(evaluate, weights, expected), ""};
+  return measure_error(evaluate, weights, expected);
 }
 
 }  // namespace
-
-template <class T>
-Candidate<T> kernel_candidate(const GradientOptions& options) {
-  return [options](const Samples<T>& samples, Activation activation) -> Evaluate<T> {
-    return [gradient = std::make_shared<Gradient<T>>(samples, activation, options)](
-               std::span<const T> weights, std::span<T> out) { return (*gradient)(weights, out); };
-  };
-}
 
 bool is_affordable(std::string_view kernel, std::size_t rows, std::size_t columns) {
   constexpr double kMostSteps = 2e7;
@@ -51,13 +37,14 @@ bool is_affordable(std::string_view kernel, std::size_t rows, std::size_t column
 }
 
 template <class T>
-double measure_error(const Evaluate<T>& evaluate, std::span<const T> weights,
-                     const Expected& expected) {
-  double worst = 0;
-  for (int call = 0; call < 2; ++call) {
+Discrepancy measure_error(const Evaluate<T>& evaluate, std::span<const T> weights,
+                          const Expected& expected, int calls) {
+  Discrepancy worst;
+  for (int call = 0; call < calls; ++call) {
     std::vector<T> out(weights.size(), std::numeric_limits<T>::quiet_NaN());
     const double loss = evaluate(weights, out);
-    worst = std::max(worst, error_of<T>(loss, out, expected));
+    const Discrepancy found = worst_of<T>(loss, out, expected);
+    if (found.error >= worst.error) worst = found;
   }
   return worst;
 }
@@ -65,31 +52,35 @@ double measure_error(const Evaluate<T>& evaluate, std::span<const T> weights,
 template <class T>
 std::vector<Finding> check_all(const std::vector<Entry<T>>& entries,
                                const std::vector<Recipe>& recipes, std::uint32_t seed) {
-  std::vector<Finding> worst(entries.size());
+  std::vector<Finding> findings(entries.size());
   for (const Recipe& recipe : recipes) {
     with_input<T>(recipe, seed, [&](const Samples<T>& samples, std::span<const T> weights) {
       for (const Activation activation : recipe.activations) {
         const Expected expected = expect(samples, activation, weights);
+        const std::string input = describe(recipe) + (sizeof(T) == 4 ? ", f32, " : ", f64, ") +
+                                  std::string(name_of(activation)) + ", seed " +
+                                  std::to_string(seed);
         for (std::size_t e = 0; e < entries.size(); ++e) {
           // A single column is three passes, however tall.
           if (recipe.columns > 1 && !is_affordable(entries[e].kernel, recipe.rows, recipe.columns))
             continue;
-          const Finding finding =
-              check_one(entries[e].candidate, samples, activation, weights, expected);
-          if (finding.error <= worst[e].error) continue;
-          worst[e] = {finding.error, describe(recipe) + ", " + std::string(name_of(activation)) +
-                                         finding.input + ", seed " + std::to_string(seed)};
+          const CrashLabel label(
+              entries[e].kernel + (entries[e].isa.empty() ? "" : " for ") + entries[e].isa, input);
+          const Discrepancy found =
+              check_one(entries[e].candidate(samples, activation, recipe.caches), recipe.rows,
+                        weights, expected);
+          if (found.error > findings[e].worst.error) findings[e] = {found, input};
         }
       }
     });
   }
-  return worst;
+  return findings;
 }
 
-template Candidate<float> kernel_candidate(const GradientOptions&);
-template Candidate<double> kernel_candidate(const GradientOptions&);
-template double measure_error(const Evaluate<float>&, std::span<const float>, const Expected&);
-template double measure_error(const Evaluate<double>&, std::span<const double>, const Expected&);
+template Discrepancy measure_error(const Evaluate<float>&, std::span<const float>, const Expected&,
+                                   int);
+template Discrepancy measure_error(const Evaluate<double>&, std::span<const double>,
+                                   const Expected&, int);
 template std::vector<Finding> check_all(const std::vector<Entry<float>>&,
                                         const std::vector<Recipe>&, std::uint32_t);
 template std::vector<Finding> check_all(const std::vector<Entry<double>>&,

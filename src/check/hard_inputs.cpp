@@ -26,7 +26,7 @@ class Guarded {
     if (mapping_ == MAP_FAILED) throw std::bad_alloc();
     T* first = static_cast<T*>(mapping_) + page / sizeof(T);
     if (mprotect(first, inner, PROT_READ | PROT_WRITE) != 0) throw std::bad_alloc();
-    madvise(first, inner, MADV_HUGEPAGE);
+
     std::fill_n(first, inner / sizeof(T), std::numeric_limits<T>::quiet_NaN());
     values_ = {offset == 0 ? first + inner / sizeof(T) - size : first + offset - 1, size};
   }
@@ -108,6 +108,36 @@ void add_whole_numbers(std::vector<Recipe>& recipes) {
                      .whole_numbers = true});
 }
 
+// Kernels and `auto` pick their loops by how the data compares with each cache.
+void add_other_caches(std::vector<Recipe>& recipes) {
+  constexpr std::size_t kVast = std::size_t{1} << 30;
+  const std::pair<const char*, CacheSizes> machines[] = {
+      {"a tiny L1", {256, kVast, kVast}},
+      {"a tiny L1 and L2", {256, 512, kVast}},
+      {"a tiny L3", {32 << 10, kVast, 64}},
+      {"only tiny caches", {256, 512, 64}},
+      {"only vast caches", {kVast, kVast, kVast}}};
+  constexpr std::pair<double, double> kRanges[] = {
+      {-1, 1}, {0, 255}, {-128, 127}, {0, 65535}, {-32768, 32767}};
+  for (const auto& [name, caches] : machines) {
+    for (const auto& [lowest, highest] : kRanges) {
+      // The last is long enough to be summed in runs at any vector width.
+      for (const auto& [rows, columns] :
+           {std::pair<std::size_t, std::size_t>{139, 3}, {75, 101}, {43, 141}, {7, 1063}}) {
+        const bool whole = highest > 1;
+        recipes.push_back({.purpose = (whole ? "whole numbers and " : "") + std::string(name),
+                           .rows = rows,
+                           .columns = columns,
+                           .lowest = lowest,
+                           .highest = highest,
+                           .whole_numbers = whole,
+                           .caches = caches,
+                           .activations = {Activation::logit}});
+      }
+    }
+  }
+}
+
 void add_numerical_traps(std::vector<Recipe>& recipes) {
   for (const std::size_t columns : {2, 41}) {
     for (const double reach : {0.0, 1e-6, 20.0, 90.0, 700.0, 1e4}) {
@@ -139,6 +169,7 @@ std::vector<Recipe> hard_recipes() {
   std::vector<Recipe> recipes;
   add_shapes(recipes);
   add_whole_numbers(recipes);
+  add_other_caches(recipes);
   add_numerical_traps(recipes);
   return recipes;
 }

@@ -8,8 +8,7 @@
 #include <string>
 #include <vector>
 
-#include <gradus/activation.hpp>
-#include <gradus/samples.hpp>
+#include <gradus/gradient.hpp>
 
 namespace gradus::check {
 
@@ -25,6 +24,7 @@ struct Recipe {
   double last_feature_plus = 0;
   double reach = 2;  // The usual size of z.
   bool equal_weights = false;
+  CacheSizes caches = {};  // Small ones lead a small input down the branches of a large one.
   std::vector<Activation> activations{kActivations.begin(), kActivations.end()};
 };
 

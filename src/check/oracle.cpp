@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <sstream>
 #include <type_traits>
 #include <utility>
+
+#include "platform/team.hpp"
 
 namespace gradus::check {
 namespace {
@@ -22,8 +25,8 @@ constexpr Wide<T> kUnderflow = std::numeric_limits<T>::min() / kEpsilon<T>;
 // An activation at one point. A `_doubt` is what rounding can change, in epsilons.
 template <class W>
 struct Point {
-  W output, slope;
-  W output_doubt, slope_doubt;
+  W output, derivative;
+  W output_doubt, derivative_doubt;
 };
 
 template <class W>
@@ -32,15 +35,15 @@ Point<W> point_at(Activation activation, W z, W z_doubt) {
     case Activation::logit: {
       const W power = std::exp(-std::abs(z));
       const W f = (z < 0 ? power : 1) / (1 + power);
-      const W slope = power / ((1 + power) * (1 + power));
-      const W doubt = f + slope * z_doubt;
-      return {f, slope, doubt, slope + std::abs(1 - 2 * f) * doubt};
+      const W derivative = power / ((1 + power) * (1 + power));
+      const W doubt = f + derivative * z_doubt;
+      return {f, derivative, doubt, derivative + std::abs(1 - 2 * f) * doubt};
     }
     case Activation::tanh: {
       const W f = std::tanh(z);
-      const W slope = (1 - f) * (1 + f);
-      const W doubt = std::abs(f) + slope * z_doubt;
-      return {f, slope, doubt, slope + 2 * std::abs(f) * doubt};
+      const W derivative = (1 - f) * (1 + f);
+      const W doubt = std::abs(f) + derivative * z_doubt;
+      return {f, derivative, doubt, derivative + 2 * std::abs(f) * doubt};
     }
     case Activation::relu:
       return z < 0 ? Point<W>{0, 0, 0, 0} : Point<W>{z, 1, z_doubt, 0};
@@ -98,27 +101,36 @@ struct Totals {
 
 template <class T, class W = Wide<T>>
 void add_row(std::span<const T> row, W target, RowResponse<W> response, Totals<W>& totals) {
-  const auto [f, slope, f_doubt, slope_doubt] = response.here;
-  const W miss = f - target;
-  const W other_miss = response.other_side.output - target;
-  totals.value[0] += miss * miss / 2;
-  totals.scale[0] +=
-      miss * miss / 2 + (std::abs(miss) + kEpsilon<T> * f_doubt) * f_doubt + kUnderflow<T>;
-  totals.slack[0] += std::abs(miss * miss - other_miss * other_miss) / 2;
+  const auto [f, derivative, f_doubt, derivative_doubt] = response.here;
+  const W residual = f - target;
+  const W other_residual = response.other_side.output - target;
+  totals.value[0] += residual * residual / 2;
+  totals.scale[0] += residual * residual / 2 +
+                     (std::abs(residual) + kEpsilon<T> * f_doubt) * f_doubt + kUnderflow<T>;
+  totals.slack[0] += std::abs(residual * residual - other_residual * other_residual) / 2;
 
-  const W residual = miss * slope;
-  const W scale = std::abs(residual) + f_doubt * slope + std::abs(miss) * slope_doubt +
-                  (1 + std::abs(miss)) * kUnderflow<T>;
-  const W slack = std::abs(residual - other_miss * response.other_side.slope);
-  totals.value[1] += residual;
+  const W delta = residual * derivative;
+  const W scale = std::abs(delta) + f_doubt * derivative + std::abs(residual) * derivative_doubt +
+                  (1 + std::abs(residual)) * kUnderflow<T>;
+  const W slack = std::abs(delta - other_residual * response.other_side.derivative);
+  totals.value[1] += delta;
   totals.scale[1] += scale;
   totals.slack[1] += slack;
   for (std::size_t k = 0; k < row.size(); ++k) {
-    totals.value[k + 2] += residual * row[k];
+    totals.value[k + 2] += delta * row[k];
     totals.scale[k + 2] += scale * std::abs(row[k]);
   }
   if (slack == 0) return;
   for (std::size_t k = 0; k < row.size(); ++k) totals.slack[k + 2] += slack * std::abs(row[k]);
+}
+
+template <class T>
+void keep_worse(Discrepancy& worst, const char* array, std::size_t index, double value,
+                const Exact& exact) {
+  const double error = error_of<T>(value, exact);
+  if (error <= worst.error) return;
+  worst = {error, array + ('[' + std::to_string(index) + ']'), value,
+           static_cast<double>(exact.value)};
 }
 
 }  // namespace
@@ -132,7 +144,8 @@ Expected expect(const Samples<T>& samples, Activation activation, std::span<cons
   const std::size_t rows = samples.rows();
   const std::size_t part_rows = std::min(kPartRows, std::max(kRunRows, (rows + 7) / 8));
   Totals<W> whole(samples.columns());
-#pragma omp parallel for ordered schedule(static, 1) if (rows * samples.columns() > 1 << 20)
+  const int threads = platform::threads_for(rows * samples.columns());
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
   for (std::size_t first = 0; first < rows; first += part_rows) {
     Totals<W> part(samples.columns());
     Totals<W> run(samples.columns());
@@ -158,37 +171,56 @@ double error_of(double value, const Exact& exact) {
   return static_cast<double>(std::max(beyond_slack, 0.0L) / (kEpsilon<T> * exact.scale));
 }
 
+std::string describe_values(const Discrepancy& discrepancy) {
+  std::ostringstream text;
+  // As many digits as it takes to tell the two apart.
+  const double closeness =
+      std::abs(discrepancy.expected / (discrepancy.actual - discrepancy.expected));
+  text.precision(closeness > 1e4 ? static_cast<int>(std::min(std::log10(closeness) + 3, 17.0)) : 6);
+  text << discrepancy.component << " is " << discrepancy.actual << " and should be "
+       << discrepancy.expected;
+  return text.str();
+}
+
+std::string describe(const Discrepancy& discrepancy) {
+  std::ostringstream text;
+  text.precision(3);
+  text << describe_values(discrepancy) << " (off by " << discrepancy.error << " epsilons)";
+  return text.str();
+}
+
 template <class T>
-double error_of(double loss, std::span<const T> gradient, const Expected& expected) {
-  double worst = error_of<T>(loss, expected.loss);
+Discrepancy worst_of(double loss, std::span<const T> gradient, const Expected& expected) {
+  Discrepancy worst{error_of<T>(loss, expected.loss), "the loss", loss,
+                    static_cast<double>(expected.loss.value)};
   for (std::size_t k = 0; k < expected.gradient.size(); ++k) {
-    worst = std::max(worst, error_of<T>(gradient[k], expected.gradient[k]));
+    keep_worse<T>(worst, "gradient", k, gradient[k], expected.gradient[k]);
   }
   return worst;
 }
 
 template <class T>
-double error_of_outputs(std::span<const T> outputs, const Samples<T>& samples,
-                        Activation activation, std::span<const T> weights) {
-  double worst = 0;
+Discrepancy worst_output(std::span<const T> outputs, const Samples<T>& samples,
+                         Activation activation, std::span<const T> weights) {
+  Discrepancy worst;
   for (std::size_t i = 0; i < samples.rows(); ++i) {
     const auto [here, other_side] = response_of(samples.row(i), activation, weights);
     const Exact exact{here.output, here.output_doubt + kUnderflow<T>,
                       std::abs(here.output - other_side.output)};
-    worst = std::max(worst, error_of<T>(outputs[i], exact));
+    keep_worse<T>(worst, "output", i, outputs[i], exact);
   }
   return worst;
 }
 
 template Expected expect(const Samples<float>&, Activation, std::span<const float>);
 template Expected expect(const Samples<double>&, Activation, std::span<const double>);
-template double error_of_outputs(std::span<const float>, const Samples<float>&, Activation,
-                                 std::span<const float>);
-template double error_of_outputs(std::span<const double>, const Samples<double>&, Activation,
-                                 std::span<const double>);
+template Discrepancy worst_output(std::span<const float>, const Samples<float>&, Activation,
+                                  std::span<const float>);
+template Discrepancy worst_output(std::span<const double>, const Samples<double>&, Activation,
+                                  std::span<const double>);
 template double error_of<float>(double, const Exact&);
 template double error_of<double>(double, const Exact&);
-template double error_of(double, std::span<const float>, const Expected&);
-template double error_of(double, std::span<const double>, const Expected&);
+template Discrepancy worst_of(double, std::span<const float>, const Expected&);
+template Discrepancy worst_of(double, std::span<const double>, const Expected&);
 
 }  // namespace gradus::check

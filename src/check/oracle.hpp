@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include <gradus/activation.hpp>
@@ -34,13 +35,25 @@ Expected expect(const Samples<T>& samples, Activation activation, std::span<cons
 template <class T>
 double error_of(double value, const Exact& exact);
 
-// The largest error among the loss and the gradient's components.
-template <class T>
-double error_of(double loss, std::span<const T> gradient, const Expected& expected);
+// The component of a result that is furthest from the truth.
+struct Discrepancy {
+  double error = 0;
+  std::string component;  // Such as "the loss" or "gradient[3]".
+  double actual = 0, expected = 0;
+};
 
-// The largest error among the rows' outputs.
+// "gradient[3] is 0.25 and should be 0.5"
+std::string describe_values(const Discrepancy& discrepancy);
+// The same, with the error.
+std::string describe(const Discrepancy& discrepancy);
+
+// Among the loss and the gradient's components.
 template <class T>
-double error_of_outputs(std::span<const T> outputs, const Samples<T>& samples,
-                        Activation activation, std::span<const T> weights);
+Discrepancy worst_of(double loss, std::span<const T> gradient, const Expected& expected);
+
+// Among the rows' outputs.
+template <class T>
+Discrepancy worst_output(std::span<const T> outputs, const Samples<T>& samples,
+                         Activation activation, std::span<const T> weights);
 
 }  // namespace gradus::check

@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/paired_flags.hpp"
 #include "report/comparison_views.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/json.hpp"
 #include "support/output.hpp"
 #include "support/process.hpp"
@@ -33,9 +33,9 @@ Exit status: 1 if it found the commit, 0 if nothing is slower, 2 if it cannot de
     const track::Bisection bisection =
         track::bisect(builder, flags->first, flags->second.empty() ? "HEAD" : flags->second,
                       flags->arguments, flags->options, announce);
-    clear_progress();
+    ProgressLine::erase();
     print_to(stdout, "{}",
-             command->count("--json") > 0 ? report::valid_utf8(to_json_text(to_json(bisection)))
+             command->count("--json") > 0 ? valid_utf8(to_json_text(to_json(bisection)))
                                           : report::bisection_text(bisection));
     if (bisection.outcome == Outcome::found) status = kFinding;
     if (bisection.outcome == Outcome::undecided) status = kCouldNotRun;

@@ -9,7 +9,7 @@
 #include "cli/paired_flags.hpp"
 #include "report/comparison_summary.hpp"
 #include "report/comparison_views.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/files.hpp"
 #include "support/output.hpp"
 #include "support/process.hpp"
@@ -111,7 +111,7 @@ void show_comparison(const CompareFlags& flags, const track::Comparison& compari
   for (const CompareView& view : flags.views) {
     if (view.printed) text = view.render(comparison);
   }
-  clear_progress();
+  ProgressLine::erase();
   print_to(stdout, "{}", text);
   std::fflush(stdout);
   for (const CompareView& view : flags.views) {
@@ -120,7 +120,7 @@ void show_comparison(const CompareFlags& flags, const track::Comparison& compari
   if (!flags.pairs_file.empty()) write_output(flags.pairs_file, flags.pair_lines);
   for (const std::string& notice : comparison.notices) announce(notice);
   // Exit status 2 comes with its cause on standard error, whichever view was printed.
-  const report::Summary summary = report::summarise(comparison, report::printable);
+  const report::Summary summary = report::summarise(comparison, printable);
   const bool in_sight =
       isatty(STDOUT_FILENO) != 0 && std::ranges::none_of(flags.views, &CompareView::printed);
   if (comparison.outcome() == track::Outcome::undecided && !in_sight) announce(summary.outcome);

@@ -5,7 +5,7 @@
 #include "cli/commands.hpp"
 #include "cli/history_options.hpp"
 #include "report/history_text.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/json.hpp"
 #include "support/output.hpp"
 
@@ -53,7 +53,7 @@ CLI::Option* add_history_options(CLI::App& command, track::HistoryOptions& optio
 track::History load_history_aloud(const track::HistoryOptions& options) {
   track::History history = track::load_history(options);
   for (const std::string& problem : history.skipped) {
-    print_to(stderr, "gradus: skipped: {}\n", report::printable(problem));
+    print_to(stderr, "gradus: skipped: {}\n", printable(problem));
   }
   return history;
 }

@@ -1,36 +1,13 @@
 #include "cli/paired_flags.hpp"
 
-#include <unistd.h>
-
 #include <cmath>
 #include <cstdio>
 
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/error.hpp"
 #include "support/output.hpp"
 
 namespace gradus::cli {
-namespace {
-
-// A terminal gets one line that is rewritten; a log gets a new line now and then.
-class ProgressLine {
- public:
-  void operator()(const track::PairEvent& event) {
-    const track::Progress& progress = event.progress;
-    if (std::abs(progress.seconds - shown_at_) < (on_terminal_ ? 0.25 : 5)) return;
-    shown_at_ = progress.seconds;
-    clear_progress();
-    print_to(stderr, "{} of {} benchmarks decided after {:.0f} s (budget {:g} s){}",
-             progress.decided, progress.benchmarks, progress.seconds, progress.budget,
-             on_terminal_ ? "" : "\n");
-  }
-
- private:
-  double shown_at_ = -HUGE_VAL;
-  bool on_terminal_ = isatty(STDERR_FILENO) != 0;
-};
-
-}  // namespace
 
 void PairedFlags::add_to(CLI::App& command) {
   command.add_option("arguments", arguments, "After --: passed on to the benchmark program");
@@ -77,7 +54,12 @@ void PairedFlags::finish() {
   if (second.starts_with('-')) {
     arguments.insert(arguments.begin(), std::exchange(second, ""));
   }
-  options.on_pair = ProgressLine();
+  options.on_pair = [line = ProgressLine(true)](const track::PairEvent& event) mutable {
+    const track::Progress& progress = event.progress;
+    line.show(fmt::format("{} of {} benchmarks decided after {:.0f} s (budget {:g} s)",
+                          progress.decided, progress.benchmarks, progress.seconds,
+                          progress.budget));
+  };
 }
 
 track::Builder PairedFlags::builder() const {
@@ -89,12 +71,8 @@ track::Builder PairedFlags::builder() const {
 }
 
 void announce(const std::string& message) {
-  clear_progress();
-  print_to(stderr, "{}\n", report::printable(message));
-}
-
-void clear_progress() {
-  if (isatty(STDERR_FILENO) != 0) std::fputs("\r\x1b[K", stderr);
+  ProgressLine::erase();
+  print_to(stderr, "{}\n", printable(message));
 }
 
 }  // namespace gradus::cli

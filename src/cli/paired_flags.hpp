@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "support/progress.hpp"
 #include "track/gate/paired.hpp"
 #include "track/vcs/builds.hpp"
 
@@ -29,8 +30,5 @@ struct PairedFlags {
 
 // A line on standard error.
 void announce(const std::string& message);
-
-// Call before printing a result.
-void clear_progress();
 
 }  // namespace gradus::cli

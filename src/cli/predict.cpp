@@ -4,20 +4,20 @@
 
 #include "cli/commands.hpp"
 #include "data/command_line.hpp"
-#include "data/prediction.hpp"
+#include "train/prediction.hpp"
 
 namespace gradus::cli {
 namespace {
 
 struct PredictFlags {
   std::string model, file;
-  data::PredictOptions options;
+  train::PredictOptions options;
 };
 
 void run_predict(const PredictFlags& flags) {
-  const data::Model model = data::read_model(flags.model);
+  const train::Model model = train::read_model(flags.model);
   data::Input input(flags.file);
-  const data::Origin origin = data::predict(model, input, flags.options, stdout);
+  const data::Origin origin = train::predict(model, input, flags.options, stdout);
   if (origin.title_lines > 0) {
     fmt::print(stderr, "gradus: lines left out above the data: {}\n", origin.title_lines);
   }

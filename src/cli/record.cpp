@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "cli/commands.hpp"
-#include "report/text.hpp"
+#include "support/display.hpp"
 #include "support/output.hpp"
 #include "track/harness/google_benchmark_json.hpp"
 #include "track/history/recording.hpp"
@@ -19,8 +19,7 @@ struct RecordArguments {
 
 void tell_of_recording(const Json::Value& run, const track::StoredFile& file) {
   for (const std::string& name : run["failed"].getMemberNames()) {
-    print_to(stderr, "{} failed: {}\n", report::printable(name),
-             report::printable(run["failed"][name].asString()));
+    print_to(stderr, "{} failed: {}\n", printable(name), printable(run["failed"][name].asString()));
   }
   if (run["commit"].asString().empty()) {
     print_to(stderr, "No commit is known, so this run goes by its date. --commit names one.\n");
@@ -31,7 +30,7 @@ void tell_of_recording(const Json::Value& run, const track::StoredFile& file) {
 void record_results(RecordArguments& arguments) {
   arguments.options.repository = track::Repository::containing(".");
   arguments.options.on_remark = [](const std::string& name, const std::string& remark) {
-    print_to(stderr, "{}: {}\n", report::printable(name), remark);
+    print_to(stderr, "{}: {}\n", printable(name), remark);
   };
   outlast_closed_pipes();
   std::vector<Json::Value> runs;  // All are read first, so that bad input records nothing.

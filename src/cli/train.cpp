@@ -4,11 +4,11 @@
 
 #include "cli/commands.hpp"
 #include "data/command_line.hpp"
-#include "data/training.hpp"
-#include "report/training_progress.hpp"
-#include "report/training_views.hpp"
 #include "support/json.hpp"
 #include "support/output.hpp"
+#include "train/progress.hpp"
+#include "train/training.hpp"
+#include "train/views.hpp"
 
 namespace gradus::cli {
 namespace {
@@ -17,7 +17,7 @@ struct TrainFlags {
   std::string file, model;
   std::string activation = "logit", type = "double", scale = "standard";
   bool json = false, trace = false;
-  data::TrainOptions options;
+  train::TrainOptions options;
 };
 
 // Before the work, so that none is lost.
@@ -33,11 +33,11 @@ void check_train_flags(const TrainFlags& flags) {
 }
 
 void train_and_report(const TrainFlags& flags) {
-  data::TrainOptions options = flags.options;
+  train::TrainOptions options = flags.options;
   options.activation = activation_named(flags.activation);
-  options.in_float = flags.type == "float";
+  options.in_float = flags.type == "float" || flags.type == "f32";
   options.standardise = flags.scale == "standard";
-  report::TrainingProgress progress(options.epochs);
+  train::TrainingProgress progress(options.epochs);
   options.on_epoch = [&](std::size_t epoch, double loss) { progress.note(epoch, loss); };
   Json::Value path(Json::arrayValue);
   std::size_t epoch = 0;
@@ -46,26 +46,26 @@ void train_and_report(const TrainFlags& flags) {
       if (flags.json) {
         path.append(json_array(weights));
       } else {
-        progress.erase();
+        ProgressLine::erase();
         print_to(stdout, "epoch {}: {}\n", ++epoch, fmt::join(weights, " "));
       }
     };
   }
   data::Input input(flags.file);
-  const data::Training training = data::train(input, options);
-  progress.erase();
+  const train::Training training = train::train_model(input, options);
+  ProgressLine::erase();
 
-  print_to(flags.json ? stderr : stdout, "{}", report::training_data_text(training));
+  print_to(flags.json ? stderr : stdout, "{}", train::training_data_text(training));
   if (flags.json) {
-    Json::Value json = report::training_json(training);
+    Json::Value json = train::training_json(training);
     if (flags.trace) json["weights_after_each_epoch"] = std::move(path);
     print_to(stdout, "{}", to_json_text(json));
   } else {
-    print_to(stdout, "{}", report::training_result_text(training, options, progress.losses()));
+    print_to(stdout, "{}", train::training_result_text(training, options, progress.losses()));
   }
-  const std::string warning = report::training_warning(training);
+  const std::string warning = train::training_warning(training);
   if (!warning.empty()) print_to(stderr, "gradus: {}\n", warning);
-  if (!flags.model.empty()) write_output(flags.model, data::model_text(training.model));
+  if (!flags.model.empty()) write_output(flags.model, train::model_text(training.model));
 }
 
 ExitStatus run_train(const TrainFlags& flags) {
@@ -74,6 +74,7 @@ ExitStatus run_train(const TrainFlags& flags) {
     train_and_report(flags);
     return kFine;
   } catch (const Divergence& divergence) {
+    ProgressLine::erase();
     print_to(stderr, "gradus: {}. {}. No model was saved.\n", divergence.what(),
              flags.options.learning_rate
                  ? "Lower --learning-rate, or leave it out to have the steps picked"
@@ -86,36 +87,38 @@ ExitStatus run_train(const TrainFlags& flags) {
 
 void add_train(CLI::App& app, ExitStatus& status) {
   const auto flags = std::make_shared<TrainFlags>();
-  data::TrainOptions& options = flags->options;
-  CLI::App& train = *app.add_subcommand("train", "Fit a perceptron to a table");
-  train.footer("Example:\n  gradus train patients.csv --target outcome --drop id -o model.json");
-  train.add_option("FILE", flags->file, "Delimited text, .npy or LIBSVM text; - is standard input")
+  train::TrainOptions& options = flags->options;
+  CLI::App& command = *app.add_subcommand("train", "Fit a perceptron to a table");
+  command.footer("Example:\n  gradus train patients.csv --target outcome --drop id -o model.json");
+  command
+      .add_option("FILE", flags->file, "Delimited text, .npy or LIBSVM text; - is standard input")
       ->required();
-  train.add_option("-o,--output", flags->model, "Save the model")->type_name("MODEL");
-  train.add_option("--activation", flags->activation, "logit, tanh, relu, linear or step (logit)")
+  command.add_option("-o,--output", flags->model, "Save the model")->type_name("MODEL");
+  command
+      .add_option("--activation", flags->activation, "logit, tanh, relu, linear or step (logit)")
       ->type_name("NAME");
-  data::add_data_options(train, options.data);
-  train.add_option("--scale", flags->scale, "What the learning rate applies to (standard)")
+  data::add_data_options(command, options.data);
+  command.add_option("--scale", flags->scale, "What the learning rate applies to (standard)")
       ->check(CLI::IsMember({"standard", "none"}));
-  train.add_option_function<double>(
+  command.add_option_function<double>(
       "--learning-rate", [&options](double rate) { options.learning_rate = rate; },
       "Take plain steps of this size (picks its own)");
-  train
+  command
       .add_option_function<std::size_t>(
           "--epochs", [&options](std::size_t epochs) { options.epochs = epochs; },
           fmt::format("Run this many (until converged, at most {})", kEpochCap))
       ->transform(data::whole_number());
-  train.add_option("--type", flags->type, "The precision to train in (double)")
-      ->check(CLI::IsMember({"float", "double"}));
-  train
+  command.add_option("--type", flags->type, "The precision to train in (double)")
+      ->check(CLI::IsMember({"float", "double", "f32", "f64"}));
+  command
       .add_option("--holdout", options.holdout,
                   "Score this share of the rows, and learn from the rest")
       ->type_name("SHARE");
-  train.add_option("--seed", options.seed, "Picks the rows to hold out (0)")
+  command.add_option("--seed", options.seed, "Picks the rows to hold out (0)")
       ->transform(data::whole_number());
-  train.add_flag("--trace", flags->trace, "Print the weights after each epoch");
-  train.add_flag("--json", flags->json, "Print the result as JSON");
-  train.callback([flags, &status] { status = run_train(*flags); });
+  command.add_flag("--trace", flags->trace, "Print the weights after each epoch");
+  command.add_flag("--json", flags->json, "Print the result as JSON");
+  command.callback([flags, &status] { status = run_train(*flags); });
 }
 
 }  // namespace gradus::cli

@@ -22,6 +22,7 @@ std::string_view name_of(Activation activation) {
 }
 
 Activation activation_named(std::string_view name) {
+  if (name == "sigmoid") return Activation::logit;
   for (const Activation activation : kActivations) {
     if (name_of(activation) == name) return activation;
   }

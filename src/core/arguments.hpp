@@ -18,6 +18,10 @@ inline void require_size(std::string_view what, std::size_t given, std::size_t n
   if (given != needed) throw_wrong_size(what, given, needed);
 }
 
+inline void require_thread_count(int threads) {
+  if (threads < 0) throw std::invalid_argument("the number of threads is negative");
+}
+
 // `name_of` turns each of the `choices` into its name.
 template <class Choices, class NameOf>
 [[noreturn]] void throw_unknown(std::string_view what, std::string_view name,

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <type_traits>
 
-#include <gradus/samples.hpp>
+#include <gradus/gradient.hpp>
 
 #include "kernels/backend.hpp"
 #include "platform/machine.hpp"
@@ -17,29 +17,29 @@ const ladder::Backend& widest_backend(std::string_view cap = {});
 
 ladder::Kernel kernel_named(const ladder::Backend& backend, std::string_view name);
 
-// Picks the member for_float or for_double.
-template <class T, class Both>
-const auto& for_type(const Both& both) {
+template <class T>
+const ladder::Operations<T>& operations_of(const ladder::Backend& backend) {
   if constexpr (std::is_same_v<T, float>) {
-    return both.for_float;
+    return backend.for_float;
   } else {
-    return both.for_double;
+    return backend.for_double;
   }
 }
 
-template <class T>
-ladder::Method<T> prepare(const ladder::Kernel& kernel, const ladder::Problem<T>& problem) {
-  if constexpr (std::is_same_v<T, float>) {
-    return kernel.prepare_float(problem);
-  } else {
-    return kernel.prepare_double(problem);
-  }
+inline CacheSizes caches_or_own(CacheSizes given) {
+  const platform::Caches& own = platform::caches();
+  return {given.l1 != 0 ? given.l1 : own.l1, given.l2 != 0 ? given.l2 : own.l2,
+          given.l3 != 0 ? given.l3 : own.last};
 }
 
 template <class T>
-ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation) {
+std::size_t bytes_in_place(std::size_t rows, std::size_t columns) {
+  return rows * (columns + 1) * sizeof(T);
+}
+
+template <class T>
+ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation, CacheSizes caches) {
   name_of(activation);  // Refuses a number that is no activation.
-  const std::size_t bytes = samples.rows() * (samples.columns() + 1) * sizeof(T);
   return {.features = samples.row(0).data(),
           .targets = &samples.target(0),
           .rows = samples.rows(),
@@ -47,20 +47,22 @@ ladder::Problem<T> problem_of(const Samples<T>& samples, Activation activation) 
           .row_stride = samples.row_stride(),
           .target_stride = samples.target_stride(),
           .activation = activation,
-          .l1_bytes = platform::caches().l1,
-          .l2_bytes = platform::caches().l2,
-          .cached = bytes <= 2 * platform::caches().last};
+          .l1_bytes = caches.l1,
+          .l2_bytes = caches.l2,
+          .cached = bytes_in_place<T>(samples.rows(), samples.columns()) / 2 <= caches.l3};
 }
 
-// Saturated activations give subnormal residuals, which cost some CPUs a hundred cycles apiece.
-// The mode belongs to the thread and to the caller, so it is put back.
-class FlushSubnormals {
+// Rounds to nearest, and flushes subnormal results to zero: saturated activations give subnormal
+// deltas, which cost some CPUs a hundred cycles apiece. The caller's mode is put back.
+class KernelFloatMode {
  public:
-  explicit FlushSubnormals(const ladder::Backend& backend)
-      : backend_(backend), callers_mode_(backend.enter_float_mode()) {}
-  FlushSubnormals(const FlushSubnormals&) = delete;
-  FlushSubnormals& operator=(const FlushSubnormals&) = delete;
-  ~FlushSubnormals() { backend_.restore_float_mode(callers_mode_); }
+  explicit KernelFloatMode(const ladder::Backend& backend, bool flush_subnormals = true)
+      : backend_(backend), callers_mode_(backend.enter_float_mode(flush_subnormals)) {}
+  KernelFloatMode(const KernelFloatMode&) = delete;
+  KernelFloatMode& operator=(const KernelFloatMode&) = delete;
+  ~KernelFloatMode() {
+    if (callers_mode_ != ladder::kSameFloatMode) backend_.restore_float_mode(callers_mode_);
+  }
 
  private:
   const ladder::Backend& backend_;

@@ -1,10 +1,8 @@
 #include "core/choice.hpp"
 
-#include <algorithm>
 #include <cstdint>
-#include <optional>
-#include <stdexcept>
 
+#include "core/arguments.hpp"
 #include "core/backends.hpp"
 #include "platform/machine.hpp"
 
@@ -13,8 +11,8 @@ namespace {
 
 // Nothing here may depend on the number of threads, or the result's last bits would.
 struct Situation {
-  std::size_t columns, row_bytes, data_bytes, vector_bytes, calls;
-  bool aligned, cached;
+  std::size_t columns, row_bytes, data_bytes, vector_bytes, l1_bytes, l2_bytes, calls;
+  bool aligned, cached, unrolled;
 };
 
 // A copy costs about as much as reading the data ten times from memory, or forty from cache.
@@ -23,8 +21,7 @@ bool narrow_pays(const Situation& at) {
   if (!at.cached) return at.calls >= 10;
   // Widening is work too. In cache it wins where reads are slow and the activation is minor.
   const std::size_t fewest_columns = at.vector_bytes < 64 ? 100 : 24;
-  return at.data_bytes > 2 * platform::caches().l2 && at.columns >= fewest_columns &&
-         at.calls >= 100;
+  return at.data_bytes > 2 * at.l2_bytes && at.columns >= fewest_columns && at.calls >= 100;
 }
 
 bool tiles_pay(const Situation& at) {
@@ -34,14 +31,14 @@ bool tiles_pay(const Situation& at) {
   const std::size_t longest_row = at.vector_bytes < 32 ? 512 : 32;
   if (!at.cached) return at.row_bytes <= longest_row && at.calls > 10 + at.row_bytes;
   // Against the unrolled loop, tiles win only with room to spare.
-  const bool unrolled = at.row_bytes <= ladder::kMostVectorsInShortRow * at.vector_bytes;
-  return footprint <= (unrolled ? platform::caches().l1 / 5 * 4 : platform::caches().l1) &&
+  return footprint <= (at.unrolled ? at.l1_bytes / 5 * 4 : at.l1_bytes) &&
          at.calls > 4 + at.row_bytes / 4;
 }
 
 bool aligning_pays(const Situation& at) { return !at.aligned && at.cached && at.calls >= 200; }
 
-bool fits_in_memory(std::size_t bytes) {
+bool may_copy(std::size_t bytes, const GradientOptions& options) {
+  if (options.copy_limit) return bytes <= *options.copy_limit;
   constexpr std::size_t kNotWorthAsking = 16 << 20;
   return bytes < kNotWorthAsking || bytes < platform::free_memory() / 4 * 3;
 }
@@ -50,58 +47,49 @@ template <class T>
 Choice<T> kernel_by_name(const ladder::Backend& backend, const ladder::Problem<T>& problem,
                          std::string_view name) {
   const ladder::Kernel kernel = kernel_named(backend, name);
-  return {kernel, prepare(kernel, problem), kernel.all_cores ? platform::usable_cores() : 1};
+  return {kernel, method_of(kernel, problem),
+          kernel.sum_share != nullptr ? platform::usable_cores() : 1};
 }
 
 template <class T>
 Choice<T> kernel_by_rule(const ladder::Backend& backend, const ladder::Problem<T>& problem,
-                         std::size_t calls) {
+                         const GradientOptions& options) {
+  const auto named = [&](const char* name) { return kernel_by_name(backend, problem, name); };
   const std::size_t row_bytes = problem.columns * sizeof(T);
   const std::size_t starts =
       reinterpret_cast<std::uintptr_t>(problem.features) | problem.row_stride * sizeof(T);
   const Situation at{.columns = problem.columns,
                      .row_bytes = row_bytes,
-                     .data_bytes = problem.rows * (row_bytes + sizeof(T)),
+                     .data_bytes = bytes_in_place<T>(problem.rows, problem.columns),
                      .vector_bytes = backend.vector_bytes,
-                     .calls = calls,
+                     .l1_bytes = problem.l1_bytes,
+                     .l2_bytes = problem.l2_bytes,
+                     .calls = options.calls,
                      .aligned = starts % backend.vector_bytes == 0,
-                     .cached = problem.cached};
-  const auto named = [&](const char* name) { return kernel_by_name(backend, problem, name); };
+                     .cached = problem.cached,
+                     .unrolled = named("unrolled").method.stand_in == nullptr};
   if (narrow_pays(at)) {
     const Choice<T> narrow = named("narrow");
-    if (narrow.method.packed_bytes < at.data_bytes && fits_in_memory(narrow.method.packed_bytes))
+    if (narrow.method.packed_bytes < at.data_bytes && may_copy(narrow.method.packed_bytes, options))
       return narrow;
   }
   if (tiles_pay(at) || aligning_pays(at)) {
     const Choice<T> packed = named(tiles_pay(at) ? "tiles" : "aligned");
-    if (fits_in_memory(packed.method.packed_bytes)) return packed;
+    if (may_copy(packed.method.packed_bytes, options)) return packed;
   }
   return named("zigzag");
 }
 
 }  // namespace
 
-int threads_worth_starting(std::size_t rows, std::size_t row_bytes, bool repacked) {
-  // Waking a thread takes about as long as reading this much from cache.
-  constexpr std::size_t kBytesForOneThread = 128 << 10;
-  const std::size_t activation_as_bytes = repacked ? 40 : 128;
-  const std::size_t worth = rows * (row_bytes + activation_as_bytes) / kBytesForOneThread;
-  return worth < 2 ? 1 : static_cast<int>(std::min<std::size_t>(worth, platform::usable_cores()));
-}
-
 template <class T>
 Choice<T> choose(const ladder::Backend& backend, const ladder::Problem<T>& problem,
                  const GradientOptions& options) {
-  if (options.threads < 0) throw std::invalid_argument("the number of threads is negative");
-  const bool automatic = options.kernel == "auto";
-  Choice<T> choice = automatic ? kernel_by_rule(backend, problem, options.calls)
-                               : kernel_by_name(backend, problem, options.kernel);
-  if (options.threads != 0) {
-    choice.threads = options.threads;
-  } else if (automatic) {
-    choice.threads = threads_worth_starting(problem.rows, problem.columns * sizeof(T),
-                                            choice.method.pack != nullptr);
-  }
+  require_thread_count(options.threads);
+  const KernelFloatMode mode(backend);  // Some kernels look at the data.
+  if (options.kernel != "auto") return kernel_by_name(backend, problem, options.kernel);
+  Choice<T> choice = kernel_by_rule(backend, problem, options);
+  choice.threads = threads_for_a_pass(problem, choice.method.pack != nullptr);
   return choice;
 }
 

@@ -9,6 +9,7 @@
 #include "data/input.hpp"
 #include "data/splitter.hpp"
 #include "platform/machine.hpp"
+#include "platform/team.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -40,6 +41,7 @@ std::string_view peek_rows(Input& input, std::size_t bytes, Whole whole) {
 template <class Part, class Whole, class Parse, class Take>
 void parse_blocks(Input& input, std::size_t block_bytes, std::size_t line, Whole whole, Parse parse,
                   Take take) {
+  constexpr std::size_t kReadsInAParse = 8;
   constexpr int kMostThreads = 8;  // More would wait for the one thread that reads and takes.
   struct alignas(128) Slot {
     std::string text;
@@ -55,7 +57,7 @@ void parse_blocks(Input& input, std::size_t block_bytes, std::size_t line, Whole
       Slot& slot = slots[started++ % slots.size()];
       slot.text = text;
       input.skip(text.size());
-      const bool worth_a_thread = text.size() >= (32 << 10);
+      const bool worth_a_thread = platform::threads_for(kReadsInAParse * text.size()) > 1;
       slot.lines = std::async(
           worth_a_thread ? std::launch::async | std::launch::deferred : std::launch::deferred,
           [&slot, &parse] { return parse(slot.text, slot.part); });

@@ -53,7 +53,7 @@ Input::Content Input::take_all() {
   if (descriptor_ >= 0 && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) &&
       lseek(descriptor_, 0, SEEK_CUR) == static_cast<off_t>(buffer_.size())) {
     const auto size = static_cast<std::size_t>(status.st_size);
-    Pages mapped = Pages::of_file(descriptor_, size);
+    platform::Memory mapped = platform::Memory::of_file(descriptor_, size);
     if (mapped.data() != nullptr) return {std::move(mapped), size};
   }
   Array<char> content;

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "data/pages.hpp"
+#include "data/array.hpp"
 
 namespace gradus::data {
 
@@ -24,7 +24,7 @@ class Input {
   void skip(std::size_t bytes) { offset_ += bytes; }
 
   struct Content {
-    Pages pages;
+    platform::Memory memory;
     std::size_t size;
   };
   // Everything, mapped if it is a file. Nothing may have been skipped.

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "data/array.hpp"
 #include "data/columns.hpp"
 #include "data/input.hpp"
 #include "data/options.hpp"
-#include "data/pages.hpp"
 #include "data/target_column.hpp"
 
 namespace gradus::data {
@@ -39,7 +39,7 @@ struct Origin {
 template <class T>
 struct Table {
   Origin origin;
-  Pages storage;
+  platform::Memory storage;
   T* features = nullptr;  // Row-major, somewhere in `storage`.
   std::size_t rows = 0;
   std::size_t row_stride = 0;

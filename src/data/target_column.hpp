@@ -9,7 +9,7 @@
 #include <string_view>
 #include <vector>
 
-#include "data/pages.hpp"
+#include "data/array.hpp"
 
 namespace gradus::data {
 

@@ -1,29 +1,34 @@
 // The formula, copied from the textbook: for each weight, go through the data and add up its
 // derivative. Every pass works out every row's output again, so n rows of d columns cost n d^2.
 
-#include "kernels/parts/one_row.hpp"
+#include "kernels/parts/step.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 namespace {
 
 struct Naive {
   template <class T>
-  static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows, Sums<T>& sums) {
+  static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows,
+                         Accumulators<T>& accumulators) {
     const auto sum_over_rows = [&](auto term) {
-      Compensated<T> sum;
+      KahanSum<T> sum;
       for (size_t i = rows.begin; i < rows.end; ++i) {
         const T* row = problem.features + i * problem.row_stride;
-        const T z = weights.bias + plain_dot(row, weights.slopes, problem.columns);
+        const T dot = sum_in_runs(problem.columns, kPlainAdditions, [&](size_t begin, size_t end) {
+          T run = 0;
+          for (size_t k = begin; k < end; ++k) run += weights.values[k] * row[k];
+          return run;
+        });
         const T target = problem.targets[i * problem.target_stride];
-        sum.add(term(judge<LibraryCurves>(problem.activation, z, target), row));
+        sum.add(term(terms_of<LibraryCurves>(problem.activation, weights.bias + dot, target), row));
       }
       return sum.total;
     };
-    *sums.squares = sum_over_rows([](Verdict<T> v, const T*) { return v.miss * v.miss; });
-    *sums.bias = sum_over_rows([](Verdict<T> v, const T*) { return v.residual; });
+    *accumulators.loss = sum_over_rows([](Terms<T> terms, const T*) { return terms.loss; });
+    *accumulators.bias = sum_over_rows([](Terms<T> terms, const T*) { return terms.delta; });
     for (size_t k = 0; k < problem.columns; ++k) {
-      sums.slopes[k] =
-          sum_over_rows([k](Verdict<T> v, const T* row) { return v.residual * row[k]; });
+      accumulators.gradient[k] =
+          sum_over_rows([k](Terms<T> terms, const T* row) { return terms.delta * row[k]; });
     }
   }
 };

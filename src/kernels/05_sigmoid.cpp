@@ -1,15 +1,21 @@
-// On short rows the activation is most of the work. A library's exp must serve every argument and
-// deliver e^x itself; we need only x <= 0, and only inside a fraction. parts/fast_curves.hpp spends
-// both facts. The loop is the one from the step before.
+#include "kernels/05_sigmoid.hpp"
 
-#include "kernels/parts/fast_curves.hpp"
-#include "kernels/parts/row_block.hpp"
+#include "kernels/04_xsimd.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
+namespace {
+
+struct Sigmoid {
+  template <class T>
+  static Method<T> prepare(const Problem<T>& /*problem*/) {
+    return {.accumulate = accumulate_in_blocks<FastCurves, T>};
+  }
+};
+
+}  // namespace
 
 Kernel sigmoid_kernel() {
-  return improve<InBlocks<FastCurves>>(xsimd_kernel(), "sigmoid",
-                                       "a sigmoid and a tanh built for this job");
+  return improve<Sigmoid>(xsimd_kernel(), "sigmoid", "a sigmoid and a tanh built for this job");
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -10,12 +10,13 @@ set_source_files_properties(01_naive.cpp 02_scalar.cpp PROPERTIES
 set(isas ${GRADUS_ISAS})
 if(GRADUS_EMULATE_512)
   list(APPEND isas emulated512)
-  target_compile_definitions(gradus PRIVATE GRADUS_EMULATE_512)
+  target_compile_definitions(gradus_core PRIVATE GRADUS_EMULATE_512)
 endif()
 foreach(isa IN LISTS isas)
   gradus_add_isa_objects(gradus_kernels_${isa} ${isa} ${steps} backend.cpp)
   target_include_directories(gradus_kernels_${isa} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-    # g++ then interleaves the four tiles' activations, which a core's own window is too small to do.
+  target_link_libraries(gradus_kernels_${isa} PRIVATE gradus_kernels_headers)
+  # g++ then interleaves the four tiles' activations, which a core's own window is too small to do.
   target_compile_options(gradus_kernels_${isa} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
   target_sources(gradus PRIVATE $<TARGET_OBJECTS:gradus_kernels_${isa}>)
 endforeach()

@@ -13,9 +13,6 @@ using std::size_t;
 // Every buffer that the driver hands out starts on a cache line and is padded to whole lines.
 inline constexpr size_t kLineBytes = 64;
 
-// Rows up to this length have a loop of their own (parts/short_rows.hpp).
-inline constexpr size_t kMostVectorsInShortRow = 8;
-
 template <class T>
 struct Problem {
   const T* features;
@@ -23,30 +20,32 @@ struct Problem {
   size_t rows, columns, row_stride, target_stride;
   Activation activation;
   size_t l1_bytes, l2_bytes;
-  bool cached;                  // The last cache can hold a good part of the data.
+  bool cached;                  // L3 can hold a good part of the data.
   std::byte* packed = nullptr;  // The kernel's own copy of the data, if it asked for one.
 };
 
 template <class T>
 struct Weights {
   T bias;
-  const T* slopes;  // One a column, then at least a line of zeros.
+  const T* values;  // One for each column, then at least a line of zeros.
 };
 
 struct Rows {
   size_t begin, end;
 };
 
-// Running sums that start at zero. A kernel calls count_addition() each time it has added to
-// `slopes`, which keeps their error from growing with the number of rows (see parts/sums.hpp).
+// Running sums over a chunk of rows, which start at zero. A kernel calls count_addition() each time
+// it has added to them, which keeps their error from growing with the rows (parts/summation.hpp).
 template <class T>
-struct Sums {
-  T* slopes;   // residual * x, one a column; zeros may be added to the line after them
-  T* bias;     // residual; a line, so that a kernel may add to the first value or a whole vector
-  T* squares;  // (output - target)^2; a line too
-  T* scratch;  // Method::scratch_values values, for this thread alone
+struct Accumulators {
+  T* gradient;  // Of delta * x, for each column. Zeros may be added up to the end of the last line.
+  T* bias;      // Of delta. A line, so that a kernel may add to the first value or a whole vector.
+  T* loss;      // A line too.
+  T* scratch;   // Method::scratch_values values for this thread alone, zero before the first call.
 
-  T* settled;
+  // These are for count_addition().
+  size_t size;  // Of the first three, which lie side by side.
+  T* totals;    // Twice as many values.
   size_t additions = 0;
 };
 
@@ -54,11 +53,20 @@ struct Sums {
 // chunks of rows that do not overlap.
 template <class T>
 struct Method {
-  void (*accumulate)(const Problem<T>&, Weights<T>, Rows, Sums<T>&);
+  void (*accumulate)(const Problem<T>&, Weights<T>, Rows, Accumulators<T>&);
   void (*pack)(const Problem<T>&, Rows) = nullptr;  // Once, to fill Problem::packed.
   size_t packed_bytes = 0;                          // How much of that to allocate.
+  Problem<T> (*view)(Problem<T>) = nullptr;         // Makes the problem that `accumulate` gets.
   size_t scratch_values = 0;
-  size_t row_multiple = 4;  // Every range of rows starts at a multiple of this.
+  size_t row_multiple = 4;         // Every chunk starts at a multiple of this.
+  const char* stand_in = nullptr;  // The step whose method this is, if not the kernel's own.
+};
+
+// The chunks that one thread sums in one call.
+struct Share {
+  size_t begin, end;
+  size_t calls_so_far;
+  void (*sum_chunk)(const Share&, size_t chunk);
 };
 
 struct Kernel {
@@ -67,8 +75,18 @@ struct Kernel {
   const char* lesson;
   Method<float> (*prepare_float)(const Problem<float>&);
   Method<double> (*prepare_double)(const Problem<double>&);
-  bool all_cores = false;  // Unless the caller gives a thread count.
-  bool zigzag = false;     // Visit the chunks backwards on every other call.
+  // A thread's loop. A kernel without one runs on one thread, unless the caller asks for more.
+  void (*sum_share)(const Share&) = nullptr;
 };
+
+// Static, so that each instruction set has its own copy.
+template <class T>
+static Method<T> method_of(const Kernel& kernel, const Problem<T>& problem) {
+  if constexpr (sizeof(T) == sizeof(float)) {
+    return kernel.prepare_float(problem);
+  } else {
+    return kernel.prepare_double(problem);
+  }
+}
 
 }  // namespace gradus::ladder

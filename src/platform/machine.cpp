@@ -106,18 +106,33 @@ int usable_cores() {
 }
 
 std::size_t free_memory(const fs::path& root) {
-  double least = 1024 * number_after(root / "proc/meminfo", "MemAvailable:").value_or(0);
+  constexpr double kNoLimit = 0x1p62;
+  const std::optional<double> available = number_after(root / "proc/meminfo", "MemAvailable:");
+  double least = available ? 1024 * *available : kNoLimit;
   for (const fs::path& group : control_groups(root, "memory")) {
-    const auto note = [&](const char* limit_file, const char* used_file, const char* reclaimable) {
-      if (const std::optional<double> limit = number_in(group / limit_file)) {
-        least = std::min(least, *limit - number_in(group / used_file).value_or(0) +
-                                    number_after(group / "memory.stat", reclaimable).value_or(0));
+    const auto note = [&](const char* limit_file, const char* used_file,
+                          const std::string& prefix) {
+      const std::optional<double> limit = number_in(group / limit_file);
+      if (!limit) return;
+      double used = number_in(group / used_file).value_or(0);
+      for (const char* page_cache : {"active_file", "inactive_file"}) {
+        used -= number_after(group / "memory.stat", prefix + page_cache).value_or(0);
       }
+      least = std::min(least, *limit - used);
     };
-    note("memory.max", "memory.current", "inactive_file");
-    note("memory.limit_in_bytes", "memory.usage_in_bytes", "total_inactive_file");
+    note("memory.max", "memory.current", "");
+    note("memory.limit_in_bytes", "memory.usage_in_bytes", "total_");
   }
   return static_cast<std::size_t>(std::max(least, 0.0));
+}
+
+double seconds_waited_for_cores() {
+  double nanoseconds = 0;
+  std::error_code unknown;
+  for (const fs::path& thread : fs::directory_iterator("/proc/self/task", unknown)) {
+    nanoseconds += number_in(thread / "schedstat", 1).value_or(0);
+  }
+  return nanoseconds / 1e9;
 }
 
 }  // namespace gradus::platform

@@ -23,6 +23,10 @@ int usable_cores();
 
 // These read Linux's files below `root`, and count every enclosing control group.
 std::optional<double> cpu_quota(const std::filesystem::path& root = "/");
+// Page cache counts as free, since it can be reclaimed. Vast if the system does not say.
 std::size_t free_memory(const std::filesystem::path& root = "/");
+
+// How long this process's threads have been ready to run while other threads had the cores.
+double seconds_waited_for_cores();
 
 }  // namespace gradus::platform

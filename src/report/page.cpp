@@ -84,45 +84,6 @@ Json::Value times_data(const track::Results& results) {
   return rows;
 }
 
-Json::Value bench_row_data(const BenchWorkload& workload, const BenchRow& row) {
-  Json::Value data;
-  data["contender"] = printable(row.contender);
-  data["variant"] = printable(row.variant);
-  data["role"] = std::string(name_of(row.role));
-  data["how"] = printable(row.how);
-  if (row.failure) data["failure"] = printable(row.failure->empty() ? "error" : *row.failure);
-  data["seconds"] = row.seconds;
-  data["threads"] = row.threads;
-  data["bytesRead"] = row.bytes_read;
-  data["error"] = row.error.value_or(0);
-  if (const auto share = workload.ceiling_share(row)) data["share"] = *share;
-  return data;
-}
-
-Json::Value bench_data(const BenchRun& run) {
-  Json::Value data;
-  data["caches"] = Json::arrayValue;
-  for (const Json::Value& cache : run.context["caches"]) {
-    if (!cache.isObject() || cache["type"] == "Instruction") continue;
-    Json::Value& entry = data["caches"].append({});
-    entry["level"] = cache["level"];
-    entry["bytes"] = cache["size"];
-  }
-  for (const BenchWorkload& workload : run.workloads) {
-    Json::Value& entry = data["workloads"].append({});
-    entry["job"] = printable(workload.job);
-    entry["name"] = printable(workload.name);
-    entry["type"] = printable(workload.type);
-    entry["activation"] = printable(workload.activation);
-    entry["bytes"] = workload.data_bytes;
-    entry["flops"] = workload.flops;
-    for (const BenchRow& row : workload.contenders) {
-      entry["rows"].append(bench_row_data(workload, row));
-    }
-  }
-  return data;
-}
-
 }  // namespace
 
 Page::Page(const std::string& title) { data_["title"] = printable(title); }
@@ -162,8 +123,8 @@ void Page::add_results(const Json::Value& results, std::string_view source) {
   if (parsed.benchmarks.empty()) fail("{} holds no benchmarks", source);
   data_["results"]["facts"] = context_facts(parsed.context);
   data_["results"]["times"] = times_data(parsed);
-  const BenchRun bench = parse_bench_run(results, source);
-  if (!bench.workloads.empty()) data_["bench"] = bench_data(bench);
+  const Json::Value bench = bench_run_data(results, parsed);
+  if (!bench.isNull()) data_["bench"] = bench;
 }
 
 std::string Page::html() const {

@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -21,14 +22,55 @@ Outcome bench(std::vector<std::string> arguments, const std::string& input = "")
   return testing::run_program("gradus-bench", arguments, input);
 }
 
-TEST(Harness, PrintsOneTableAWorkload) {
-  const Outcome run = bench({"--shape", "300x5,40x2000-bytes"});
+TEST(Harness, LeadsWithAShortTableAndThenTheTreeOfSteps) {
+  const Outcome run = bench({"--shape", "300x5,40x2000-bytes", "--benchmark_repetitions=4"});
   EXPECT_EQ(run.status, 0) << run.err;
+  const std::string ratio = "[0-9.]+x \\([0-9.]+-[0-9.]+\\)";
   EXPECT_THAT(run.out,
+              ContainsRegex("\\(f32, logit\\)\n +input +size +scalar +xsimd +openmp +auto +"
+                            "best peer[^\n]*\n  300x5 [^\n]*" +
+                            ratio));
+  EXPECT_THAT(run.out, ContainsRegex("\\+- unrolled +" + ratio + " +sigmoid +300x5 +short rows"));
+  EXPECT_THAT(run.out, ContainsRegex("all peers: " + ratio + ", on the one input of whole"));
+  EXPECT_LT(std::ranges::count(run.out, '\n'), 45);
+}
+
+TEST(Harness, DetailsShowEveryRow) {
+  EXPECT_THAT(bench({"--shape", "300x5,40x2000-bytes", "--details"}).out,
               AllOf(HasSubstr("gradient of 300x5, f32, logit"), HasSubstr("of 40x2000-bytes"),
-                    ContainsRegex("scalar .* 1\\.00x"), ContainsRegex("naive +not run"),
-                    ContainsRegex("[mun]s +1 "), ContainsRegex("narrow .* kB in "),
-                    HasSubstr("fused-loop"), HasSubstr("read-narrow")));
+                    ContainsRegex("naive +not run"), ContainsRegex("narrow [^\n]* kB in "),
+                    HasSubstr("runs as tiles"), HasSubstr("fused-loop"), HasSubstr("read-narrow")));
+}
+
+TEST(Harness, RatesAndSharesOfTheCeilingMeanTheSameInEveryRow) {
+  const Outcome run = bench({"--shape", "300x40-bytes", "--json"});
+  const Json::Value table = parse_json(run.out, "output")["tables"][0];
+  double ceiling = 0;
+  for (const Json::Value& row : table["rows"]) {
+    if (row["name"] == "read" || row["name"] == "fma") {
+      ceiling = std::max(ceiling, row["seconds"].asDouble());
+    }
+  }
+  ASSERT_GT(table["rows"].size(), 20U);
+  for (const Json::Value& row : table["rows"]) {
+    const double seconds = row["seconds"].asDouble();
+    EXPECT_NEAR(row["gigabytes_a_second"].asDouble() * seconds * 1e9, 300 * 41 * 4, 1e-3);
+    EXPECT_NEAR(row["of_ceiling"]["ratio"].asDouble() * seconds / ceiling, 1, 1e-9);
+  }
+}
+
+TEST(Harness, SaysSoWhenOtherProgramsHaveTheCores) {
+  const Outcome run = testing::run_shell(
+      "taskset -cp $(cut -d' ' -f39 /proc/self/stat) $$ >/dev/null; while :; do :; done "
+      "& " GRADUS_BIN_DIR "/gradus-bench --shape 300x5 --only auto,read; kill $!");
+  EXPECT_THAT(run.out, AllOf(HasSubstr("The cores were busy"), Not(HasSubstr("of ceiling"))));
+}
+
+TEST(Harness, TakesTheNamesThatItPrints) {
+  EXPECT_EQ(bench({"--shape=9x2", "--only=auto", "--type=f64,double", "--activation=sigmoid,logit",
+                   "--benchmark_list_tests"})
+                .out,
+            "gradient/9x2/f64/logit/auto/real_time\n");
 }
 
 TEST(Harness, WritesAllWorkloadsAsOneFileThatComparePyReads) {
@@ -92,7 +134,8 @@ TEST(Harness, AWrongResultGetsAnErrorRowNoTimeAndStatusOne) {
   const std::string table = "1,1e30\n2,2e30\n3,5e30\n";
   const Outcome run = bench(arguments, table);
   EXPECT_EQ(run.status, 1) << run.err;
-  EXPECT_THAT(run.out, AllOf(ContainsRegex("xsimd +wrong"), Not(HasSubstr(" ns "))));
+  EXPECT_THAT(run.out, AllOf(ContainsRegex("xsimd +wrong"), Not(HasSubstr(" ns ")),
+                             HasSubstr("the loss is "), HasSubstr(" and should be 5e+60")));
   std::vector<std::string> checking = arguments;
   checking.emplace_back("--check");
   EXPECT_EQ(bench(checking, table).status, 1);
@@ -105,7 +148,7 @@ TEST(Harness, OtherJobsAndSettingsAreCheckedAndTimed) {
       bench({"--shape", "99x7-stride9-saturated", "--type", "float,double", "--threads", "1",
              "--activation", "logit,tanh,relu,linear,step", "--only", "auto,fused-loop"});
   EXPECT_EQ(run.status, 0) << run.out;
-  EXPECT_THAT(run.out, AllOf(HasSubstr("f64, step"), HasSubstr("auto/threads:1")));
+  EXPECT_THAT(run.out, HasSubstr("f64, step, threads:1"));
 }
 
 using HarnessOnPublicData = testing::PublicData;

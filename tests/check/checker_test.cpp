@@ -58,12 +58,12 @@ struct Faulty {
       const float* x = samples.row(i).data();
       double z = fault == Fault::no_bias ? 0 : weights[0];
       for (std::size_t k = 0; k < columns; ++k) z += static_cast<double>(weights[k + 1]) * x[k];
-      auto [f, slope] = respond(z);
-      if (fault == Fault::wrong_derivative) slope = f * (1 - f);
-      const double miss = f - samples.target(i);
-      add(0, miss * slope);
-      for (std::size_t k = 0; k < columns; ++k) add(k + 1, miss * slope * x[k]);
-      add(out.size(), miss * miss / 2);
+      auto [f, derivative] = respond(z);
+      if (fault == Fault::wrong_derivative) derivative = f * (1 - f);
+      const double residual = f - samples.target(i);
+      add(0, residual * derivative);
+      for (std::size_t k = 0; k < columns; ++k) add(k + 1, residual * derivative * x[k]);
+      add(out.size(), residual * residual / 2);
     }
     const auto n = static_cast<double>(samples.rows());
     for (std::size_t k = 0; k < out.size(); ++k) {
@@ -76,7 +76,7 @@ struct Faulty {
 };
 
 Finding finding_for(Fault fault, const std::vector<Recipe>& recipes) {
-  const auto candidate = [fault](const Samples<float>& samples, Activation activation) {
+  const auto candidate = [fault](const Samples<float>& samples, Activation activation, CacheSizes) {
     return Faulty{fault, samples, activation};
   };
   return check_all<float>({{"faulty", candidate}}, recipes, 3).front();
@@ -84,7 +84,7 @@ Finding finding_for(Fault fault, const std::vector<Recipe>& recipes) {
 
 TEST(Checker, PassesTheLoopWithoutAFault) {
   const Finding finding = finding_for(Fault::none, hard_recipes());
-  EXPECT_TRUE(finding.passed()) << finding.error << " on " << finding.input;
+  EXPECT_TRUE(finding.passed()) << finding.text();
 }
 
 TEST(Checker, RejectsEveryFault) {
@@ -127,9 +127,10 @@ TEST(Oracle, ARowWithinRoundingOfTheCornerMayGoEitherWayButAnExactZeroMayNot) {
   const std::vector<float> off{0, 0};
   const std::vector<float> on{1, 1};
   const Expected near = expect<float>(samples, Activation::step, std::vector{1.F, -1.0000001F});
-  EXPECT_LE(error_of<float>(0, off, near), kErrorLimit);
-  EXPECT_LE(error_of<float>(0.5, on, near), kErrorLimit);
-  EXPECT_GT(error_of<float>(0, off, expect<float>(samples, Activation::step, off)), kErrorLimit);
+  EXPECT_LE(worst_of<float>(0, off, near).error, kErrorLimit);
+  EXPECT_LE(worst_of<float>(0.5, on, near).error, kErrorLimit);
+  EXPECT_GT(worst_of<float>(0, off, expect<float>(samples, Activation::step, off)).error,
+            kErrorLimit);
 }
 
 }  // namespace

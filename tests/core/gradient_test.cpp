@@ -2,6 +2,8 @@
 #include <omp.h>
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <cfenv>
@@ -18,10 +20,15 @@ namespace {
 std::atomic<long> allocations{0};
 }  // namespace
 
-// Counted at malloc, which OpenMP's runtime calls too.
-extern "C" void* __libc_malloc(std::size_t);                 // NOLINT(bugprone-reserved-identifier)
-extern "C" void* __libc_memalign(std::size_t, std::size_t);  // NOLINT(bugprone-reserved-identifier)
-#ifndef __SANITIZE_ADDRESS__
+// Counted at malloc, which OpenMP's runtime calls too. A sanitizer has its own malloc, with a hook.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+#ifdef GRADUS_SANITIZED
+extern "C" void __sanitizer_malloc_hook(const volatile void*, std::size_t) { ++allocations; }
+// clang's OpenMP leaks a little whenever its team grows.
+extern "C" const char* __lsan_default_suppressions() { return "leak:libomp"; }
+#else
+extern "C" void* __libc_malloc(std::size_t);
+extern "C" void* __libc_memalign(std::size_t, std::size_t);
 extern "C" void* malloc(std::size_t size) noexcept { return ++allocations, __libc_malloc(size); }
 extern "C" void* memalign(std::size_t alignment, std::size_t size) noexcept {
   return ++allocations, __libc_memalign(alignment, size);
@@ -30,6 +37,7 @@ extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept
   return memalign(alignment, size);
 }
 #endif
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace gradus {
 namespace {
@@ -87,6 +95,57 @@ TEST(Gradient, ACallAllocatesNothing) {
       EXPECT_GT(before, before_preparing);
     }
   });
+}
+
+TEST(Gradient, ObjectsWithDifferentThreadCountsTakeTurnsWithoutAllocating) {
+  on_shape(20011, 21, [](const Samples<float>& samples, std::span<const float> weights) {
+    std::vector<float> out(weights.size());
+    std::vector<Gradient<float>> all;
+    for (const int threads : {2, 0, 1, 3, 5}) {
+      all.emplace_back(samples, Activation::logit, GradientOptions{.threads = threads});
+    }
+    for (; !all.empty(); all.pop_back()) {
+      const long before = allocations;
+      for (int round = 0; round < 3; ++round) {
+        for (Gradient<float>& gradient : all) gradient(weights, out);
+      }
+      const long after = allocations;
+      EXPECT_EQ(after, before) << all.size() << " objects";
+    }
+  });
+}
+
+TEST(Gradient, WorksInAChildAfterFork) {
+  on_shape(20011, 21, [](const Samples<float>& samples, std::span<const float> weights) {
+    Gradient<float> inherited(samples, Activation::logit, {.threads = 2});
+    const std::vector<double> expected = result_of(inherited, weights);
+    const pid_t child = fork();
+    if (child == 0) {
+      alarm(20);
+      Gradient<float> fresh(samples, Activation::logit, {.threads = 2});
+      _exit(result_of(inherited, weights) == expected && result_of(fresh, weights) == expected ? 0
+                                                                                               : 1);
+    }
+    int status = -1;
+    waitpid(child, &status, 0);
+    EXPECT_EQ(status, 0);
+  });
+}
+
+TEST(Gradient, NamesTheStepThatStandsInWhereAnIdeaDoesNotApply) {
+  const auto stand_in = [](const char* kernel, std::size_t columns, CacheSizes caches = {}) {
+    const std::vector<float> table(8 * (columns + 1), 0.5);
+    return Gradient<float>({table, columns}, Activation::logit,
+                           {.kernel = kernel, .caches = caches})
+        .plan()
+        .stand_in;
+  };
+  EXPECT_EQ(stand_in("transpose", 3), "");
+  EXPECT_EQ(stand_in("transpose", 30), "unrolled");
+  EXPECT_EQ(stand_in("openmp", 30), "");
+  EXPECT_EQ(stand_in("narrow", 30), "tiles");
+  EXPECT_EQ(stand_in("unrolled", 300, {.l1 = 1000}), "rewind");
+  EXPECT_NE(stand_in("rewind", 300, {.l1 = 1'000'000}), "");
 }
 
 TEST(Gradient, WorksFromManyThreadsAndInsideAParallelRegion) {
@@ -162,6 +221,24 @@ TEST(Auto, CopiesOnlyWhenManyCallsAreExpected) {
     EXPECT_EQ(often.kernel, "tiles");
     EXPECT_LT(often.extra_bytes, data + data / 50);
   });
+}
+
+TEST(Auto, ChoosesByTheCachesAndTheLimitOnACopy) {
+  const auto choice = [](std::size_t columns, float value, GradientOptions options) {
+    const std::vector<float> table(200 * (columns + 1), value);
+    options.calls = 1000;
+    return Gradient<float>({table, columns}, Activation::logit, options).plan().kernel;
+  };
+  const CacheSizes roomy{32 << 10, 1 << 20, 32 << 20};
+  const CacheSizes tiny{256, 512, 64};
+  EXPECT_EQ(choice(5, 0.5, {.caches = roomy}), "tiles");
+  EXPECT_EQ(choice(5, 0.5, {.caches = roomy, .copy_limit = 1000}), "zigzag");
+  EXPECT_EQ(choice(301, 0.5, {.caches = roomy}), "aligned");
+  EXPECT_EQ(choice(301, 0.5, {.caches = tiny}), "zigzag");
+  EXPECT_EQ(choice(301, 7, {.caches = tiny, .copy_limit = 0}), "zigzag");
+  if (instruction_sets().back().starts_with("avx")) {
+    EXPECT_EQ(choice(301, 7, {.caches = tiny}), "narrow");
+  }
 }
 
 // In a fresh process, because clang's OpenMP keeps the mask that it first saw.

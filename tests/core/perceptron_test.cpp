@@ -1,5 +1,6 @@
 #include <gtest/gtest.h>
 
+#include <cfenv>
 #include <cmath>
 #include <vector>
 
@@ -23,7 +24,7 @@ void expect_right_outputs() {
         for (std::size_t i = 0; i < samples.rows(); ++i)
           one_by_one.push_back(model.output(samples.row(i)));
         for (const std::vector<T>& outputs : {together, one_by_one}) {
-          EXPECT_LE(check::error_of_outputs<T>(outputs, samples, activation, weights),
+          EXPECT_LE(check::worst_output<T>(outputs, samples, activation, weights).error,
                     check::kErrorLimit)
               << check::describe(recipe);
         }
@@ -35,6 +36,19 @@ void expect_right_outputs() {
 TEST(Perceptron, OutputsAreRightOnHardInputs) {
   expect_right_outputs<float>();
   expect_right_outputs<double>();
+}
+
+TEST(Perceptron, OneOutputDoesNotFollowTheCallersRoundingMode) {
+  Perceptron<float> model(2);
+  model.set_weights(std::vector{0.1F, 0.7F, -1.3F});
+  const std::vector row{0.3F, 0.9F};
+  const float expected = model.output(row);
+  for (const int mode : {FE_UPWARD, FE_DOWNWARD}) {
+    std::fesetround(mode);
+    const float output = model.output(row);
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(output, expected);
+  }
 }
 
 TEST(Perceptron, FollowsTheModelOnAnExampleWorkedByHand) {

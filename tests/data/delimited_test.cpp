@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "data/tables.hpp"
 #include "helpers/properties.hpp"
+#include "helpers/tables.hpp"
 
 namespace gradus::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "data/tables.hpp"
+#include "helpers/tables.hpp"
 
 namespace gradus::testing {
 namespace {

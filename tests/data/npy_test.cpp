@@ -3,8 +3,8 @@
 #include <cmath>
 #include <cstdint>
 
-#include "data/tables.hpp"
 #include "helpers/scratch.hpp"
+#include "helpers/tables.hpp"
 
 namespace gradus::testing {
 namespace {
@@ -60,7 +60,7 @@ TEST(Npy, TheWorkingTypeIsMappedAndTheFileIsNeverChanged) {
   const Scratch scratch;
   const std::string content = npy_file<double>("<f8", "(3, 3)", {0, 1, 2, 1, NAN, 4, 1, 5, 6});
   data::Input input(scratch.write("a.npy", content));
-  const auto dataset = data::load_dataset<double>(
+  const auto dataset = train::load_dataset<double>(
       input, {.read = {.drop_missing = true}, .target = "1"}, Activation::logit, {});
   EXPECT_EQ(dataset.samples().row_stride(), 3);
   EXPECT_EQ(rows_of(dataset), (Rows{{1, 2, 0}, {5, 6, 1}}));

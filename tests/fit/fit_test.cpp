@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <cfenv>
 #include <cmath>
+#include <filesystem>
 #include <functional>
 #include <random>
 
@@ -31,6 +33,7 @@ class MadeUp {
   }
 
   Samples<T> samples() const { return {table_, columns_}; }
+  T* values() { return table_.data(); }
 
  private:
   std::vector<T> table_;
@@ -192,6 +195,65 @@ TEST(Fit, ARateAloneRunsToConvergenceOrToTheCap) {
   EXPECT_EQ(model.fit(data.samples(), {.learning_rate = 1e-18}).end, FitEnd::epoch_cap);
   EXPECT_EQ(model.fit(data.samples(), {.learning_rate = 0.2}).end, FitEnd::converged);
   EXPECT_THAT(model.weights(), Pointwise(DoubleNear(1e-6), best.weights()));
+}
+
+TEST(Fit, OneThreadStartsNoOther) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  const auto exit_with_threads_started = [] {
+    const auto threads = [] {
+      return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+    };
+    const auto before = threads();
+    // The offset makes it copy, and relu makes it start again on the matching loss.
+    const MadeUp<> data(100'000, [](auto noise) { return Row{noise() + 1000, noise(), noise()}; });
+    Perceptron<double>(2, Activation::relu).fit(data.samples(), {.threads = 1});
+    std::exit(static_cast<int>(threads() - before));
+  };
+  EXPECT_EXIT(exit_with_threads_started(), ::testing::ExitedWithCode(0), "");
+}
+
+TEST(Fit, OnlyTheCallbackFollowsTheCallersRoundingMode) {
+  for (const double offset : {0.0, 1000.0}) {
+    const MadeUp<> data = overlapping_classes(offset);
+    Perceptron<double> expected(2);
+    expected.fit(data.samples());
+    Perceptron<double> model(2);
+    std::fesetround(FE_UPWARD);
+    const FitResult result = model.fit(
+        data.samples(), {.on_epoch = [](auto...) { return std::fegetround() == FE_UPWARD; }});
+    const int mode = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(mode, FE_UPWARD);
+    EXPECT_TRUE(result.converged());
+    EXPECT_EQ(model.weights(), expected.weights());
+  }
+}
+
+TEST(Fit, AWeightThatOverflowsIsADivergence) {
+  const MadeUp<float> data(100, [](auto noise) {
+    const double x = noise();
+    return Row{1e-40 * x, x > 0 ? 1.0 : 0.0};
+  });
+  Perceptron<float> model(1);
+  EXPECT_THAT([&] { model.fit(data.samples()); },
+              ::testing::ThrowsMessage<Divergence>(HasSubstr("overflows")));
+  EXPECT_TRUE(std::isfinite(model.weights()[0]) && std::isfinite(model.weights()[1]));
+}
+
+TEST(Standardiser, InPlaceGivesTheWeightsOfAFitThatCopies) {
+  for (const double offset : {0.0, 1000.0}) {
+    MadeUp<> data = overlapping_classes(offset);
+    Perceptron<double> copying(2, Activation::linear);
+    copying.fit(data.samples());
+
+    Standardiser standardiser(data.samples());
+    EXPECT_EQ(standardiser.must_rewrite(), offset > 0);
+    Perceptron<double> model(2, Activation::linear);
+    model.fit(standardiser.prepare(data.samples(), data.values(), 3));
+    Row weights(3);
+    standardiser.to_own_units<double, double>(model.weights(), weights);
+    EXPECT_THAT(weights, Pointwise(DoubleNear(1e-9), copying.weights()));
+  }
 }
 
 TEST(Fit, TheThreadCountChangesNoBit) {

@@ -1,15 +1,16 @@
 // Fuzzes the model reader. A model that it accepts must write back the same, and be safe to match.
 
-#include "data/model.hpp"
+#include "train/model.hpp"
 
 #include <cstdint>
 #include <cstdlib>
 #include <stdexcept>
 
-#include "data/matching.hpp"
+#include "train/matching.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   using namespace gradus::data;
+  using namespace gradus::train;
   Model model;
   try {
     model = parse_model({reinterpret_cast<const char*>(bytes), size}, "model");

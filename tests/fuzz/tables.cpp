@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <stdexcept>
 
-#include "data/dataset.hpp"
 #include "data/formats.hpp"
+#include "train/dataset.hpp"
 
 namespace {
 
@@ -26,7 +26,8 @@ std::vector<double> digest(std::string_view content, const data::DataOptions& op
   constexpr std::size_t kMostColumns = 256;
   try {
     data::Input input("input", std::string(content));
-    const auto dataset = data::load_dataset<T>(input, options, activation, data::Purpose::training);
+    const auto dataset =
+        train::load_dataset<T>(input, options, activation, train::Purpose::training);
     const Samples<T> samples = dataset.samples();
     std::vector<double> values{static_cast<double>(samples.columns())};
     for (std::size_t row = 0; row < samples.rows(); ++row) {

@@ -51,8 +51,9 @@ TYPED_TEST(Golden, TheOracleAgrees) {
     const Json::Value& right = this->right_for(activation);
     const check::Expected expected =
         check::expect<TypeParam>(this->samples, activation, this->weights);
-    EXPECT_LE(check::error_of<TypeParam>(right["loss"].asDouble(),
-                                         numbers_in<TypeParam>(right["gradient"]), expected),
+    EXPECT_LE(check::worst_of<TypeParam>(right["loss"].asDouble(),
+                                         numbers_in<TypeParam>(right["gradient"]), expected)
+                  .error,
               2);
   }
 }

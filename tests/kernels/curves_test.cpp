@@ -1,4 +1,4 @@
-// The sigmoid and tanh of parts/fast_curves.hpp, against the standard library in higher precision.
+// The sigmoid and tanh of 05_sigmoid.hpp, against the standard library in higher precision.
 
 #include <gtest/gtest.h>
 
@@ -46,9 +46,9 @@ double worst_curve_error(std::string_view isa, Activation activation, Bits step)
     for (Bits i = 0; i < kBatch; ++i) z[i] = __builtin_bit_cast(T, (batch * kBatch + i) * step);
     const T identity[] = {0, 1};
     {
-      const core::FlushSubnormals flush(backend);
-      core::for_type<T>(backend).outputs(core::problem_of<T>({z, z, kBatch, 1}, activation),
-                                         identity, {0, kBatch}, f);
+      const core::KernelFloatMode mode(backend);
+      core::operations_of<T>(backend).outputs(
+          core::problem_of<T>({z, z, kBatch, 1}, activation, {}), identity, {0, kBatch}, f);
     }
     for (Bits i = 0; i < kBatch; ++i) {
       worst = std::max(worst, curve_error<T, Wide>(activation, z[i], f[i]));

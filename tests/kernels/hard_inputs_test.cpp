@@ -14,14 +14,14 @@ void expect_all_pass(const std::vector<check::Recipe>& recipes, std::string_view
   std::vector<check::Entry<T>> entries;
   for (const KernelInfo& kernel : kernels()) {
     const std::string name(kernel.name);
-    entries.push_back({name, check::kernel_candidate<T>(
-                                 {.kernel = name, .calls = 1000, .isa = std::string(isa)})});
+    entries.push_back(
+        {name, check::kernel_candidate<T>({.kernel = name, .calls = 1000, .isa = std::string(isa)}),
+         std::string(isa)});
   }
   // Fixed, unless --gtest_random_seed asks for other inputs. A finding names its seed.
   const auto findings = check::check_all(entries, recipes, GTEST_FLAG_GET(random_seed));
   for (std::size_t e = 0; e < entries.size(); ++e) {
-    EXPECT_TRUE(findings[e].passed()) << entries[e].kernel << " errs by " << findings[e].error
-                                      << " epsilons on " << findings[e].input;
+    EXPECT_TRUE(findings[e].passed()) << entries[e].kernel << ": " << findings[e].text();
   }
 }
 

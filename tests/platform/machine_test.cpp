@@ -20,9 +20,14 @@ TEST(Machine, TheTightestEnclosingGroupSetsTheLimits) {
   root.write("sys/fs/cgroup/pod/cpu.max", "150000 100000\n");
   root.write("sys/fs/cgroup/pod/memory.max", "5000\n");
   root.write("sys/fs/cgroup/pod/memory.current", "3000\n");
-  root.write("sys/fs/cgroup/pod/memory.stat", "anon 2500\ninactive_file 500\n");
+  root.write("sys/fs/cgroup/pod/memory.stat", "anon 2500\ninactive_file 200\nactive_file 300\n");
   EXPECT_EQ(cpu_quota(root.path()), 1.5);
   EXPECT_EQ(free_memory(root.path()), 2500U);
+}
+
+TEST(Machine, UnknownFreeMemoryIsNoLimit) {
+  const testing::Scratch root;
+  EXPECT_GT(free_memory(root.path()), std::size_t{1} << 50);
 }
 
 TEST(Machine, ReadsVersionOneGroupsMountedAtAContainersRoot) {

@@ -1,5 +1,5 @@
-// The five activations and the residual, for scalars and vectors alike. Every comparison is written
-// so that a NaN passes through it; min and max would swallow one.
+// The five activations and a row's terms, for scalars and vectors alike. Every comparison is
+// written so that a NaN passes through it; min and max would swallow one.
 #pragma once
 
 #include <cmath>
@@ -10,9 +10,9 @@
 namespace gradus::ladder::GRADUS_ISA {
 
 template <class V>
-struct Response {
+struct Activated {
   V output;
-  V slope;
+  V derivative;
 };
 
 template <class V>
@@ -38,6 +38,11 @@ GRADUS_INLINE Vector<T> minus_abs(Vector<T> z) {
 template <class T>
 GRADUS_INLINE T at_least(T lowest, T value) {
   return lowest > value ? lowest : value;
+}
+
+template <class T>
+GRADUS_INLINE T by_sign(T z, T if_negative, T if_positive) {
+  return z < 0 ? if_negative : if_positive;
 }
 
 // -|z|, but no lower than where e^x stops being a normal number.
@@ -66,7 +71,7 @@ struct LibraryCurves {
   }
 
   template <class V>
-  GRADUS_INLINE static Response<V> tanh_response(V z) {
+  GRADUS_INLINE static Activated<V> tanh_of(V z) {
     using std::tanh;
     const V negative = on_falling_side(z, [](V x) GRADUS_LAMBDA { return tanh(x); });
     const V output = choose(z < V(0), negative, -negative);
@@ -75,16 +80,16 @@ struct LibraryCurves {
 };
 
 template <class Curves, class V>
-GRADUS_INLINE Response<V> respond(Activation activation, V z) {
+GRADUS_INLINE Activated<V> activate(Activation activation, V z) {
   const V zero(0);
   const V one(1);
   switch (activation) {
     case Activation::logit: {
       const V tail = Curves::logit_tail(z);
-      return {choose(z < zero, tail, one - tail), tail * (one - tail)};
+      return {by_sign(z, tail, one - tail), tail * (one - tail)};
     }
     case Activation::tanh:
-      return Curves::tanh_response(z);
+      return Curves::tanh_of(z);
     case Activation::relu:
       return {choose(z < zero, zero, z), choose(z < zero, zero, one)};
     case Activation::step:
@@ -113,23 +118,27 @@ GRADUS_INLINE auto with_constant(Activation activation, Use use) {
   return use.template operator()<Activation::linear>();
 }
 
-// What a row adds to the sums: miss^2 to the loss and residual * x to the gradient.
+// What a row adds: `loss` to the loss, and delta * x to the gradient. With the residual
+// f(z) - target, they are residual^2, which the driver halves, and residual * f'(z).
 template <class V>
-struct Verdict {
-  V miss;
-  V residual;
+struct Terms {
+  V loss;
+  V delta;
 };
 
 template <class Curves, class V>
-GRADUS_INLINE Verdict<V> judge(Activation activation, V z, V target) {
-  auto [output, slope] = respond<Curves>(activation, z);
-  return {output - target, (output - target) * slope};
+GRADUS_INLINE Terms<V> terms_of(Activation activation, V z, V target) {
+  auto [output, derivative] = activate<Curves>(activation, z);
+  const V residual = output - target;
+  return {residual * residual, residual * derivative};
 }
 
-// Silences the lanes that hold no row.
-template <class Mask, class V>
-GRADUS_INLINE Verdict<V> only(Mask live, Verdict<V> verdict) {
-  return {choose(live, verdict.miss, V(0)), choose(live, verdict.residual, V(0))};
+// Zeroes all lanes but those of the first `rows` rows.
+template <class T>
+GRADUS_INLINE Terms<Vector<T>> first_terms(size_t rows, Terms<Vector<T>> terms) {
+  if (rows >= kLanes<T>) return terms;
+  const auto live = first_lanes<T>(rows);
+  return {choose(live, terms.loss, Vector<T>(0)), choose(live, terms.delta, Vector<T>(0))};
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -12,6 +12,17 @@ GRADUS_INLINE auto native(Vector<T> vector) {
   return __builtin_bit_cast(typename Native<T>::Type, vector);
 }
 
+// One value a row, from a column whose values are `stride` apart. Lanes past `rows` repeat the
+// last.
+template <class T>
+GRADUS_INLINE Vector<T> load_column(const T* top, size_t stride, size_t rows = kLanes<T>) {
+  if (rows < kLanes<T>) [[unlikely]] {
+    return from_lanes<T>([=](size_t r) GRADUS_LAMBDA { return top[lesser(r, rows - 1) * stride]; });
+  }
+  if (stride == 1) return load(top);
+  return from_lanes<T>([=](size_t r) GRADUS_LAMBDA { return top[r * stride]; });
+}
+
 // Shuffles are cheap within a piece of 16 bytes, and so is loading a vector piece by piece.
 template <class T>
 inline constexpr size_t kInPiece = 16 / sizeof(T);
@@ -46,7 +57,7 @@ GRADUS_INLINE Vector<T> zip_pieces(Vector<T> a, Vector<T> b,
 
 // Lane r of columns[j] becomes top[r * stride + j], for the columns of one piece.
 template <class T>
-GRADUS_INLINE void load_turned(const T* top, size_t stride, Vector<T>* columns) {
+GRADUS_INLINE void load_transposed(const T* top, size_t stride, Vector<T>* columns) {
   constexpr auto kAll = std::make_index_sequence<kLanes<T>>();
   constexpr size_t kSize = kInPiece<T>;
   GRADUS_UNROLL

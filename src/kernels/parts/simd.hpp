@@ -49,18 +49,6 @@ GRADUS_INLINE void store(T* values, Vector<T> vector) {
   vector.store_unaligned(values);
 }
 
-// Stores values that `Stored` holds exactly.
-template <class Stored, class T>
-GRADUS_INLINE void store_as(Stored* values, Vector<T> vector) {
-  if constexpr (std::is_same_v<T, Stored>) {
-    store(values, vector);
-  } else {
-    T lanes[kLanes<T>];
-    store(lanes, vector);
-    for (size_t lane = 0; lane < kLanes<T>; ++lane) values[lane] = static_cast<Stored>(lanes[lane]);
-  }
-}
-
 template <class T>
 GRADUS_INLINE void store_first(T* values, Vector<T> vector, size_t count) {
   if (count >= kLanes<T>) return store(values, vector);

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "kernels/parts/activations.hpp"
-#include "kernels/parts/sums.hpp"
+#include "kernels/parts/shuffles.hpp"
+#include "kernels/parts/summation.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
@@ -21,29 +22,27 @@ Method<T> prepare_step(const Problem<T>& problem) {
   }
 }
 
-// A step that changes the loop. It is threaded as the step that it improves on is.
+// A child of `kernel`. It keeps that one's loop over rows, and its threads' loop over chunks,
+// except where `Step` has its own.
 template <class Step>
 Kernel improve(Kernel kernel, const char* name, const char* lesson) {
   kernel.improves_on = kernel.name;
   kernel.name = name;
   kernel.lesson = lesson;
-  if constexpr (!std::is_void_v<Step>) {
+  if constexpr (requires { Step::sum_share; }) kernel.sum_share = Step::sum_share;
+  if constexpr (!requires { Step::kKeepsMethod; }) {
     kernel.prepare_float = prepare_step<Step, float>;
     kernel.prepare_double = prepare_step<Step, double>;
   }
   return kernel;
 }
 
-using SameLoop = void;
-
-// For a step that leaves some problems to an earlier one.
+// For a problem to which a step's idea does not apply. The harness then shows no gain for the step.
 template <class T>
-Method<T> method_of(const Kernel& kernel, const Problem<T>& problem) {
-  if constexpr (std::is_same_v<T, float>) {
-    return kernel.prepare_float(problem);
-  } else {
-    return kernel.prepare_double(problem);
-  }
+Method<T> leave_to(const Kernel& other, const Problem<T>& problem) {
+  Method<T> method = method_of(other, problem);
+  if (method.stand_in == nullptr) method.stand_in = other.name;
+  return method;
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

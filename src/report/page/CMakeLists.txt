@@ -28,6 +28,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS
 
 configure_file(page_template.cpp.in page_template.cpp @ONLY)
 add_library(gradus_page STATIC ${CMAKE_CURRENT_BINARY_DIR}/page_template.cpp)
+target_link_libraries(gradus_page PRIVATE gradus_report_headers)
 gradus_configure_target(gradus_page)
 target_compile_options(gradus_page PRIVATE -Wno-overlength-strings)
 target_link_libraries(gradus_report PRIVATE gradus_page)

@@ -11,13 +11,23 @@ const rivals = (workload, variant) => timedRows(workload, variant).filter(row =>
 const rowNamed = (workload, variant, name) => timedRows(workload, variant).find(row => row.contender === name);
 const fastest = rows => rows.reduce((best, row) => best?.seconds <= row.seconds ? best : row, undefined);
 
+/** As in the terminal: the input's size over the time, however many bytes the row really reads. */
+const gigabytes = (workload, row) => workload.bytes / row.seconds / 1e9;
+
+/** Only reading the input, or only its multiply-adds, whichever takes longer. */
+function ceilingOf(workload, variant) {
+  const [read, fma] = ['read', 'fma'].map(name => rowNamed(workload, variant, name));
+  return read && fma?.seconds > read.seconds ? fma : read;
+}
+
 function describeRow(workload, row) {
+  const ceiling = ceilingOf(workload, row.variant);
   return [
     `${row.contender}: ${duration(row.seconds * 1e9)}`,
     workloadName(workload),
     [row.role, row.how, row.threads > 0 && counted(row.threads, 'thread')].filter(Boolean).join(' · '),
-    row.role !== 'ceiling' && `${rounded(gigaflops(workload, row))} GFLOP/s, error ${rounded(row.error, 2)} ε`,
-    row.share && `${Math.round(100 * row.share)}% of the ceiling`,
+    row.role !== 'ceiling' && `${rounded(gigabytes(workload, row))} GB/s, error ${rounded(row.error, 2)} ε`,
+    ceiling && `${Math.round(100 * ceiling.seconds / row.seconds)}% of the ceiling`,
   ];
 }
 
@@ -60,10 +70,10 @@ function ladderChart({workload, variant}) {
   const scalar = rowNamed(workload, variant, 'scalar') ?? workload.rows.find(row => row.contender === 'scalar');
   const caption = row => duration(row.seconds * 1e9) +
       (scalar?.seconds ? ` · ${rounded(scalar.seconds / row.seconds, 2)}×` : '');
-  const best = fastest(rows);
-  const ceiling = best?.share && gigaflops(workload, best) / best.share;
-  return barChart(workload, rows, row => gigaflops(workload, row), caption,
-                  axis('GFLOP/s', {suggestedMax: ceiling}), ceiling ? [{x: ceiling, label: 'ceiling'}] : []);
+  const limit = ceilingOf(workload, variant);
+  const ceiling = limit && gigabytes(workload, limit);
+  return barChart(workload, rows, row => gigabytes(workload, row), caption,
+                  axis('GB/s', {suggestedMax: ceiling}), ceiling ? [{x: ceiling, label: 'ceiling'}] : []);
 }
 
 function errorChart({workload, variant}) {
@@ -81,7 +91,7 @@ function throughputChart({workload: picked, variant, bench}) {
       .sort((left, right) => left.bytes - right.bytes);
   const bestOf = (key, value) => alike.flatMap(workload => {
     const row = fastest(timedRows(workload, variant).filter(each => each[key] === value));
-    return row ? [{x: workload.bytes, y: workload.bytes / row.seconds / 1e9, workload, row}] : [];
+    return row ? [{x: workload.bytes, y: gigabytes(workload, row), workload, row}] : [];
   });
   const ceiling = bestOf('contender', 'read');
   const datasets = [

@@ -1,0 +1,38 @@
+// The pipeline keeps two groups, the weights and the gradient in L1. Rows of several kilobytes do
+// not fit, and then every value is fetched twice. For those, hold one group only: finish its dot
+// products, then add it to the gradient from the rows' ends backwards, so that the second pass
+// starts on what the first has just read.
+#pragma once
+
+#include "kernels/07_streams.hpp"
+
+namespace gradus::ladder::GRADUS_ISA {
+
+// The pipeline makes do with L2 where it waits for something slower anyway.
+template <class T>
+bool outgrows_the_pipeline(const Problem<T>& problem, bool waits_elsewhere) {
+  const size_t footprint = problem.columns * (2 * kGroupSize + 2) * sizeof(T);
+  return footprint > (waits_elsewhere ? problem.l2_bytes : problem.l1_bytes);
+}
+
+template <class Reader, class T>
+void accumulate_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows,
+                          Accumulators<T>& accumulators) {
+  GroupBlock<T> block(problem, weights.bias, accumulators);
+  const RowShape<T> shape(problem.columns, weights.values);
+  const Streams streams(rows);
+  for (size_t i = 0; i < streams.groups; ++i) {
+    const Group group = streams.group(i);
+    const Reader reader(problem, group);
+    take_dots<true>(shape, reader, block.add(group), kNoPass);
+    T deltas[round_up(kGroupSize, kLanes<T>)];
+    block.activate(deltas);
+
+    const auto second_pass = adding_to(accumulators.gradient, reader, deltas);
+    if (shape.tail != 0) second_pass(shape.vectors * kLanes<T>, shape.load_tail);
+    for (size_t v = shape.vectors; v > 0; --v) second_pass((v - 1) * kLanes<T>, WholeLoad());
+    count_addition(accumulators);
+  }
+}
+
+}  // namespace gradus::ladder::GRADUS_ISA
