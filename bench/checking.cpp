@@ -15,6 +15,7 @@ struct Tally {
   int failed = 0;
 
   void note(const std::string& name, double error, const std::optional<std::string>& failure) {
+    if (passed + failed == 0) fmt::print("{:<5} {:>8}  {}\n", "", "error", "checked");
     ++(failure ? failed : passed);
     fmt::print("{:<5} {:>8.3g}  {}{}\n", failure ? "WRONG" : "ok", error, printable(name),
                failure ? ": " + *failure : "");

@@ -33,7 +33,7 @@ Facts machine_and_build(bool with_openblas) {
   Facts facts{{"cpu_model", cpu_model()},
               {"instruction_set", std::string(instruction_sets().back())},
               {"threads", std::to_string(platform::usable_cores())},
-              {"last_cache_bytes", std::to_string(platform::caches().last)},
+              {"last_cache_bytes", std::to_string(platform::caches().l3)},
               {"compiler", GRADUS_COMPILER},
               {"build_type", GRADUS_BUILD_TYPE},
               {"flags", GRADUS_FLAGS},

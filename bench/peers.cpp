@@ -163,7 +163,7 @@ template <class T>
 Ready stock_openblas(Input<T>& input, const Setting& setting) {
   const auto gradient = [&eigen = eigen_loops<T>(setting)](const Slab<T>& slab) {
     openblas::product(slab);
-    const double squares = eigen.residuals(slab);
+    const double squares = eigen.deltas(slab);
     openblas::add_transposed_product(slab);
     return squares;
   };

@@ -155,16 +155,22 @@ void add_branches(std::string_view parent, const std::string& indent, std::vecto
   }
 }
 
-std::vector<Branch> tree_of_steps() {
+// Part of a tree would mislead, so if some steps were left out there are only names.
+std::vector<Branch> tree_of_steps(const Table& table) {
   std::vector<Branch> tree;
   add_branches("", "", tree);
+  const std::size_t steps =
+      std::ranges::count(table.results, Role::kernel, &Result::role) + table.too_slow.size();
+  for (Branch& branch : tree) {
+    if (steps < tree.size()) branch.drawn = branch.step->name;
+  }
   return tree;
 }
 
 std::string ladder(const std::vector<Table>& tables) {
   const bool several = tables.size() > 1;
   std::vector<Cells> lines{{"step", several ? "largest gain" : "gain", "over", "on", "lesson"}};
-  for (const auto& [step, drawn] : tree_of_steps()) {
+  for (const auto& [step, drawn] : tree_of_steps(tables[0])) {
     const auto ran = [name = step->name](const Table& table) {
       return table.find(name) != nullptr;
     };
@@ -185,7 +191,7 @@ std::string ladder(const std::vector<Table>& tables) {
     }
   }
   if (lines.size() == 1) return "";
-  return "\nThe ladder: each step changes one thing in its parent\n" + in_columns(lines, "lllll");
+  return "\nThe ladder: each step adds one idea to its parent\n" + in_columns(lines, "lllll");
 }
 
 std::string note_on(const Table& table, const Result& row) {
@@ -223,15 +229,14 @@ std::string all_rows(const Table& table) {
       {"", "time", "over parent", "over scalar", "GB/s", "of ceiling", "error", "threads", ""}};
   std::vector<const Result*> others;
   for (const Result& row : table.results) others.push_back(&row);
-  for (const auto& [step, drawn] : tree_of_steps()) {
+  for (const auto& [step, drawn] : tree_of_steps(table)) {
     if (std::ranges::count(table.too_slow, step->name) > 0) {
       lines.push_back({drawn, "not run", "", "", "", "", "", "", "would take too long"});
     }
     const auto row = std::ranges::find(table.results, step->name, &Result::contender);
     if (row == table.results.end()) continue;
-    // Part of a tree would mislead.
-    const bool whole_tree = table.results.size() + table.too_slow.size() >= kernels().size();
-    lines.push_back(detail_cells(table, *row, whole_tree ? drawn : row->contender));
+
+    lines.push_back(detail_cells(table, *row, drawn));
     std::erase(others, &*row);
   }
   for (const Result* row : others) lines.push_back(detail_cells(table, *row, row->contender));
@@ -267,7 +272,7 @@ std::string contention_notice(const std::vector<Table>& tables) {
 }
 
 std::string tables_as_text(const std::vector<Table>& tables, const Facts& facts, bool details) {
-  std::string text = printable(fmt::format("{}, {}, {} threads, {}", facts.at("cpu_model"),
+  std::string text = printable(fmt::format("{}, {}, {} usable cores, {}", facts.at("cpu_model"),
                                            facts.at("instruction_set"), facts.at("threads"),
                                            facts.at("compiler")));
   text += '\n' + overview(tables);
@@ -278,13 +283,13 @@ std::string tables_as_text(const std::vector<Table>& tables, const Facts& facts,
   }
   text += (leads.empty() ? "" : '\n' + leads) + ladder(tables);
   for (const Table& table : tables) text += details ? all_rows(table) : "";
-  text +=
-      "\n2.00x means twice as fast. In brackets is its 95% interval, which takes four "
-      "repetitions.\n";
-  text += details ? "GB/s is the input's size over the time. The ceiling is only reading the "
-                    "input, or only\n"
-                    "its multiply-adds, whichever takes longer. Errors are in epsilons.\n"
+  text += "\n2.00x means twice as fast. In brackets is a 95% interval, given four repetitions.\n";
+  text += details ? "GB/s is the input's size over the time. Errors are in epsilons.\n"
                   : "Add --details for every kernel, peer and ceiling on every input.\n";
+  if (details && tables[0].ceiling() != nullptr) {
+    text +=
+        "The ceiling is only reading the input or only its multiply-adds, whichever is slower.\n";
+  }
   const std::string notice = contention_notice(tables);
   return text + (notice.empty() ? "" : '\n' + notice) + failures(tables);
 }

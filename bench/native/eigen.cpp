@@ -46,15 +46,15 @@ void product(const Slab<T>& slab) {
 }
 
 template <class T>
-double residuals_of_piece(const Slab<T>& slab, std::size_t first, std::size_t rows) {
+double deltas_of_piece(const Slab<T>& slab, std::size_t first, std::size_t rows) {
   auto values = column_at(slab.z + first, rows);
   auto z = values.array();
   const auto targets = column_at(slab.targets + first, rows);
   const auto y = targets.array();
   const T bias = slab.weights[0];
-  const auto finish = [&](const auto& slope) {
+  const auto finish = [&](const auto& derivative) {
     const double squares = (z - y).square().sum();
-    z = (z - y) * slope;
+    z = (z - y) * derivative;
     slab.sums[0] += z.sum();
     return squares;
   };
@@ -70,8 +70,8 @@ double residuals_of_piece(const Slab<T>& slab, std::size_t first, std::size_t ro
     case Activation::relu: {
       const double squares = ((z + bias).max(T(0)) - y).square().sum();
       for (Eigen::Index i = 0; i < z.size(); ++i) {  // Eigen 3's select() is not vectorised.
-        const T miss = z[i] + bias - y[i];
-        z[i] = z[i] + bias >= 0 ? miss : 0;
+        const T residual = z[i] + bias - y[i];
+        z[i] = z[i] + bias >= 0 ? residual : 0;
       }
       slab.sums[0] += z.sum();
       return squares;
@@ -86,14 +86,14 @@ double residuals_of_piece(const Slab<T>& slab, std::size_t first, std::size_t ro
   return finish(T(1));
 }
 
-// In pieces that stay in the first-level cache through the several passes above.
+// In pieces that stay in L1 through the several passes above.
 template <class T>
-double residuals(const Slab<T>& slab) {
+double deltas(const Slab<T>& slab) {
   constexpr std::size_t kPieceRows = 1024;
   double squares = 0;
   for (std::size_t first = 0; first < slab.rows; first += kPieceRows) {
-    squares += residuals_of_piece(slab, first,
-                                  slab.rows - first < kPieceRows ? slab.rows - first : kPieceRows);
+    squares += deltas_of_piece(slab, first,
+                               slab.rows - first < kPieceRows ? slab.rows - first : kPieceRows);
   }
   return squares;
 }
@@ -107,7 +107,7 @@ double gradient(const Slab<T>& slab, std::size_t block_rows) {
     block.targets += first;
     block.rows = slab.rows - first < block_rows ? slab.rows - first : block_rows;
     product(block);
-    squares += residuals(block);
+    squares += deltas(block);
     with_matrix(block, [&](const auto& x) {
       column_at(slab.sums + 1, slab.columns).noalias() +=
           x.transpose() * column_at(block.z, block.rows);
@@ -119,7 +119,7 @@ double gradient(const Slab<T>& slab, std::size_t block_rows) {
 }  // namespace
 
 extern constinit const ForBothTypes<EigenLoops> kEigenLoops{
-    {gradient<float>, product<float>, residuals<float>},
-    {gradient<double>, product<double>, residuals<double>}};
+    {gradient<float>, product<float>, deltas<float>},
+    {gradient<double>, product<double>, deltas<double>}};
 
 }  // namespace gradus::bench::GRADUS_ISA

@@ -27,24 +27,24 @@ double fused(const Slab<T>& slab) {
     T z = slab.weights[0];
     for (std::size_t k = 0; k < columns; ++k) z += weights[k] * row[k];
     T output = z;
-    T slope = 1;
+    T derivative = 1;
     if (slab.activation == Activation::logit) {
       output = logit_of(z);
-      slope = output * (1 - output);
+      derivative = output * (1 - output);
     } else if (slab.activation == Activation::tanh) {
       output = 2 * logit_of(2 * z) - 1;
-      slope = 1 - output * output;
+      derivative = 1 - output * output;
     } else if (slab.activation == Activation::relu) {
-      slope = z >= 0;
-      output = z * slope;
+      derivative = z >= 0;
+      output = z * derivative;
     } else if (slab.activation == Activation::step) {
       output = z >= 0;
     }
-    const T miss = output - slab.targets[i];
-    const T residual = miss * slope;
-    squares += miss * miss;
-    bias_sum += residual;
-    for (std::size_t k = 0; k < columns; ++k) sums[k] += residual * row[k];
+    const T residual = output - slab.targets[i];
+    const T delta = residual * derivative;
+    squares += residual * residual;
+    bias_sum += delta;
+    for (std::size_t k = 0; k < columns; ++k) sums[k] += delta * row[k];
   }
   slab.sums[0] += static_cast<T>(bias_sum);
   return squares;

@@ -28,8 +28,8 @@ struct Slab {
 template <class T>
 struct EigenLoops {
   double (*gradient)(const Slab<T>&, std::size_t block_rows);
-  void (*product)(const Slab<T>&);      // z = X w, without the bias
-  double (*residuals)(const Slab<T>&);  // Turns such a z into residuals, and sums the bias's share.
+  void (*product)(const Slab<T>&);   // z = X w, without the bias
+  double (*deltas)(const Slab<T>&);  // Turns such a z into deltas, and sums the bias's share.
 };
 
 template <class T>

@@ -26,7 +26,7 @@ SWEEP = "--suite sweep --seed 2027 --type float,double"
 ARGUMENTS = {
     "ladder": f"--shape {','.join(LADDER_SHAPES.values())}",
     # Some steps pay only near the size of a cache, wherever that lies on this machine.
-    "edges": "--shape 12x2001,64x1501,200x4001,800x201,1600x201,3200x201,6400x201,60000x201"
+    "edges": "--shape 12x2001,64x1501,160x2001,200x4001,400x257,1600x201,45000x201"
     " --only sigmoid,pipeline,streams,rewind,openmp,zigzag,aligned",
     "sweep": f"{SWEEP} --only {RIVALS},read,read-narrow",
     "once": f"{SWEEP} --only {RIVALS} --calls 1",

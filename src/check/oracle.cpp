@@ -125,12 +125,9 @@ void add_row(std::span<const T> row, W target, RowResponse<W> response, Totals<W
 }
 
 template <class T>
-void keep_worse(Discrepancy& worst, const char* array, std::size_t index, double value,
-                const Exact& exact) {
+void keep_worse(Discrepancy& worst, double value, const Exact& exact, auto name) {
   const double error = error_of<T>(value, exact);
-  if (error <= worst.error) return;
-  worst = {error, array + ('[' + std::to_string(index) + ']'), value,
-           static_cast<double>(exact.value)};
+  if (error > worst.error) worst = {error, name(), value, static_cast<double>(exact.value)};
 }
 
 }  // namespace
@@ -194,7 +191,10 @@ Discrepancy worst_of(double loss, std::span<const T> gradient, const Expected& e
   Discrepancy worst{error_of<T>(loss, expected.loss), "the loss", loss,
                     static_cast<double>(expected.loss.value)};
   for (std::size_t k = 0; k < expected.gradient.size(); ++k) {
-    keep_worse<T>(worst, "gradient", k, gradient[k], expected.gradient[k]);
+    keep_worse<T>(worst, gradient[k], expected.gradient[k], [k] {
+      return "gradient[" + std::to_string(k) + "], for " +
+             (k == 0 ? "the bias," : "column " + std::to_string(k) + " (counted from 1),");
+    });
   }
   return worst;
 }
@@ -207,7 +207,7 @@ Discrepancy worst_output(std::span<const T> outputs, const Samples<T>& samples,
     const auto [here, other_side] = response_of(samples.row(i), activation, weights);
     const Exact exact{here.output, here.output_doubt + kUnderflow<T>,
                       std::abs(here.output - other_side.output)};
-    keep_worse<T>(worst, "output", i, outputs[i], exact);
+    keep_worse<T>(worst, outputs[i], exact, [i] { return "output[" + std::to_string(i) + "]"; });
   }
   return worst;
 }

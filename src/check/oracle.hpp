@@ -38,11 +38,11 @@ double error_of(double value, const Exact& exact);
 // The component of a result that is furthest from the truth.
 struct Discrepancy {
   double error = 0;
-  std::string component;  // Such as "the loss" or "gradient[3]".
+  std::string component;  // Such as "the loss" or "gradient[0], for the bias,".
   double actual = 0, expected = 0;
 };
 
-// "gradient[3] is 0.25 and should be 0.5"
+// "the loss is 0.25 and should be 0.5"
 std::string describe_values(const Discrepancy& discrepancy);
 // The same, with the error.
 std::string describe(const Discrepancy& discrepancy);

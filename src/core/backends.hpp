@@ -29,7 +29,7 @@ const ladder::Operations<T>& operations_of(const ladder::Backend& backend) {
 inline CacheSizes caches_or_own(CacheSizes given) {
   const platform::Caches& own = platform::caches();
   return {given.l1 != 0 ? given.l1 : own.l1, given.l2 != 0 ? given.l2 : own.l2,
-          given.l3 != 0 ? given.l3 : own.last};
+          given.l3 != 0 ? given.l3 : own.l3};
 }
 
 template <class T>

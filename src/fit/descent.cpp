@@ -34,7 +34,7 @@ FitResult run_epochs(Steps steps, const Samples<T>& samples, Activation activati
   const std::size_t last_epoch = options.epochs.value_or(kEpochCap);
   try {
     while (result.epochs < last_epoch && result.end != FitEnd::stopped) {
-      if (!options.epochs && (steps.has_settled() || is_separated())) break;
+      if (!options.epochs && (steps.has_converged() || is_separated())) break;
       if (!steps.step(++result.epochs)) {
         throw Divergence(result.epochs,
                          "the loss or a weight is no longer finite, because the "
@@ -52,7 +52,7 @@ FitResult run_epochs(Steps steps, const Samples<T>& samples, Activation activati
   result.seconds =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   result.loss = steps.loss();
-  if (result.end != FitEnd::stopped && steps.has_settled()) result.end = FitEnd::converged;
+  if (result.end != FitEnd::stopped && steps.has_converged()) result.end = FitEnd::converged;
   if (result.end != FitEnd::stopped && is_separated()) result.end = FitEnd::separated;
   return result;
 }

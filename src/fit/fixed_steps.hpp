@@ -62,7 +62,7 @@ class FixedSteps {
   }
 
   double loss() const { return loss_; }
-  bool has_settled() const { return settled_; }
+  bool has_converged() const { return converged_; }
   std::span<const T> weights() const {
     if constexpr (kStandardised) {
       return own_weights_;
@@ -100,7 +100,7 @@ class FixedSteps {
     constexpr double kEpsilon = std::numeric_limits<T>::epsilon();
     const bool level = std::abs(marked_loss_ - loss_) <= std::max(1e-12, kEpsilon) * loss_;
     marked_loss_ = loss_;
-    settled_ = gradient_size() <= (level ? 1e-3 : 4 * kEpsilon) * first_gradient_;
+    converged_ = gradient_size() <= (level ? 1e-3 : 4 * kEpsilon) * first_gradient_;
   }
 
   Gradient<T>& kernel_;
@@ -109,7 +109,7 @@ class FixedSteps {
   std::vector<Weight> weights_, next_, gradient_;
   std::vector<T> own_weights_;
   double loss_ = 0, marked_loss_ = 0, first_gradient_ = 0;
-  bool settled_ = false;
+  bool converged_ = false;
 };
 
 }  // namespace gradus::fitting

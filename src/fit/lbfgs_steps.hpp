@@ -56,7 +56,7 @@ class LbfgsSteps {
     if (convex_) {
       search_.take_trial(folding_.call(*convex_, search_.trial(), search_.trial_gradient()));
       if (convex_->squared_loss() < loss_) keep(convex_->squared_loss());
-      if (search_.has_settled() || epoch == restarted_at_ + kMostConvexEpochs) {
+      if (search_.has_converged() || epoch == restarted_at_ + kMostConvexEpochs) {
         convex_.reset();
         search_ = LineSearch(search_.position(), activation_, kEpsilon);
       }
@@ -64,7 +64,7 @@ class LbfgsSteps {
     }
     const double loss = folding_.call(kernel_, search_.trial(), search_.trial_gradient());
     if (search_.take_trial(loss) && (restarted_at_ == 0 || loss < loss_)) keep(loss);
-    if (search_.has_settled() && std::exchange(may_restart_, false) && may_be_stuck()) {
+    if (search_.has_converged() && std::exchange(may_restart_, false) && may_be_stuck()) {
       restarted_at_ = epoch;
       convex_.emplace(samples_, activation_, threads_);
       search_ = LineSearch(std::vector<double>(weights_.size()), Activation::linear, kEpsilon);
@@ -73,7 +73,7 @@ class LbfgsSteps {
   }
 
   double loss() const { return loss_; }
-  bool has_settled() const { return search_.has_settled() && !may_restart_; }
+  bool has_converged() const { return search_.has_converged() && !may_restart_; }
   std::span<const T> weights() const { return weights_; }
 
  private:

@@ -71,7 +71,7 @@ void LineSearch::move_to_trial() {
 
 void LineSearch::start_line() {
   // Curvature learnt from rounding errors would send weights along collinear columns.
-  if (settled_) lbfgs_.forget();
+  if (converged_) lbfgs_.forget();
   lbfgs_.step_for(position_.gradient, direction_);
   slope_ = inner_product(position_.gradient, direction_);
   if (!(slope_ < 0 && std::isfinite(slope_))) {
@@ -132,10 +132,10 @@ void LineSearch::watch_progress(bool moved) {
       idle_epochs_ = 0;
     }
     const double rounding = std::sqrt(2 * position_.loss) + (saturates_ ? 0 : weights_size_);
-    settled_ = settled_ || gradient <= epsilon_ * rounding / 2;
+    converged_ = converged_ || gradient <= epsilon_ * rounding / 2;
   }
   const std::size_t patience = 2 * kMostProbes + std::min<std::size_t>(direction_.size(), 100);
-  settled_ = settled_ || idle_epochs_ >= patience;
+  converged_ = converged_ || idle_epochs_ >= patience;
 }
 
 }  // namespace gradus::fitting

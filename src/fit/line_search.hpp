@@ -25,7 +25,7 @@ class LineSearch {
   bool take_trial(double trial_loss);
 
   // More steps would change nothing but rounding.
-  bool has_settled() const { return settled_; }
+  bool has_converged() const { return converged_; }
 
  private:
   struct Point {
@@ -59,7 +59,7 @@ class LineSearch {
 
   double marked_loss_, marked_gradient_;  // When there last was progress.
   std::size_t idle_epochs_ = 0;
-  bool settled_ = false;
+  bool converged_ = false;
 };
 
 }  // namespace gradus::fitting

@@ -1,6 +1,6 @@
 // On short rows the activation is much of the work. A library's exp must serve every argument and
 // deliver e^x itself; we need only x <= 0, and only inside a fraction. So here are a sigmoid and a
-// tanh with no table, no branch and no long polynomial. The loop is the parent's.
+// tanh with no table, no branch and no long polynomial. The loop is that of 04_xsimd.hpp.
 //
 // e^x = 2^n e^r with |r| <= ln(2) / 2, and Pade's approximant gives e^r = (even + odd) / (even -
 // odd) from two short polynomials in r^2. Both curves are themselves fractions in e^x, so the

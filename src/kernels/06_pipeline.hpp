@@ -1,13 +1,17 @@
-// The loop so far reads a block from memory, waits for its activation, and then reads nothing while
-// it adds that block to the gradient. So overlap the two passes. While one group of four rows has
-// its dot products taken, an earlier group is added to the gradient. That one's deltas are known by
-// now, and its values are still in L1.
+// The parent's loop takes a block of rows through three stages in turn: the dot products, the
+// activation, and adding the rows to the gradient. Each stage waits for the one before, and only
+// the first fetches anything new. So overlap the two passes over the data. While one group of four
+// rows has its dot products taken, an earlier group is added to the gradient. That one's deltas are
+// known by now, and its values are still in L1.
 //
 //   for each group:
 //     for each vector k of a row, and each of the four rows r:
 //       gradient[k] += earlier_delta[r] * earlier_row[r][k]
 //       dot[r] += weights[k] * row[r][k]
 //     every few groups: activate their dot products, which gives their deltas
+//
+// Below, take_dots() is the inner loop and adding_to() the first line of its body. GroupBlock does
+// the activation, and Pipeline::push() is one iteration of the outer loop.
 #pragma once
 
 #include "kernels/05_sigmoid.hpp"
@@ -29,8 +33,9 @@ struct Group {
     rows[0] = array + first * stride;
     GRADUS_UNROLL
     for (size_t r = 1; r < kGroupSize; ++r) rows[r] = rows[r - 1] + distance * stride;
-    if (size == kGroupSize) [[likely]]
+    if (size == kGroupSize) [[likely]] {
       return;
+    }
     GRADUS_UNROLL
     for (size_t r = 1; r < kGroupSize; ++r) rows[r] = r < size ? rows[r] : rows[r - 1];
   }
@@ -40,7 +45,8 @@ GRADUS_INLINE Group neighbours(size_t first, size_t end) {
   return {first, 1, lesser(kGroupSize, end - first)};
 }
 
-// Gives each pass the vector at column k of a group's row r.
+// Gives each pass the vector at column k of a group's row r. A later step can change how one pass
+// reads by handing the pipeline another reader.
 template <class T>
 struct RowReader {
   const T* rows[kGroupSize];
@@ -77,16 +83,15 @@ struct RowShape {
 inline constexpr auto kNoPass = [](auto...) {};
 
 // The first pass, with another one `beside` it. A pass is called with a column and the load to use
-// there. The lanes of dots[r] add up to row r's dot product.
+// there. The lanes of dots[r] add up to row r's dot product. `kLong` rows are summed in runs.
 template <bool kLong, class T>
 GRADUS_INLINE void take_dots(const RowShape<T>& shape, auto reader, Vector<T>* dots, auto beside) {
-  const auto both_passes = [&](size_t k, auto load_row, Vector<T> weights, Vector<T>* sums)
-                               GRADUS_LAMBDA {
-                                 beside(k, load_row);
-                                 GRADUS_UNROLL
-                                 for (size_t r = 0; r < kGroupSize; ++r)
-                                   sums[r] += weights * reader.first_pass(r, k, load_row);
-                               };
+  using V = Vector<T>;
+  const auto both_passes = [&](size_t k, auto load_row, V weights, V* sums) GRADUS_LAMBDA {
+    beside(k, load_row);
+    GRADUS_UNROLL
+    for (size_t r = 0; r < kGroupSize; ++r) sums[r] += weights * reader.first_pass(r, k, load_row);
+  };
   const auto on_vector = [&, weights = shape.weights](size_t v, Vector<T>* sums) GRADUS_LAMBDA {
     both_passes(v * kLanes<T>, WholeLoad(), load(weights + v * kLanes<T>), sums);
   };
@@ -94,7 +99,7 @@ GRADUS_INLINE void take_dots(const RowShape<T>& shape, auto reader, Vector<T>* d
     if (shape.tail == 0) return;
     both_passes(shape.vectors * kLanes<T>, shape.load_tail, shape.tail_weights, sums);
   };
-  sum_side_by_side<kGroupSize, kLong>(shape.vectors, dots, on_vector, on_tail);
+  sum_side_by_side<kGroupSize, kLong>(shape.vectors, Vector<T>(0), dots, on_vector, on_tail);
 }
 
 // The second pass: gradient += delta[r] * row r.
@@ -117,7 +122,7 @@ class GroupBlock {
   GroupBlock(const Problem<T>& problem, T bias, const Accumulators<T>& accumulators)
       : problem_(problem), bias_(bias), accumulators_(accumulators) {
     GRADUS_UNROLL
-    for (size_t r = 0; r < kMostGroups * kGroupSize; ++r) dots_[r] = Vector<T>(0);
+    for (size_t r = 0; r < kMostRows; ++r) dots_[r] = Vector<T>(0);
   }
 
   // Returns where the group's dot products go.
@@ -134,7 +139,18 @@ class GroupBlock {
   // Adds up the loss and the bias, writes the deltas in whole vectors, and starts a new block.
   [[gnu::noinline]] void activate(T* deltas) {
     const size_t rows = rows_;
-    const Activation activation = problem_.activation;
+    rows_ = 0;
+    if (rows < kMostRows) return activate_rows(problem_.activation, rows, deltas);
+    // With both fixed there is no branch between the vectors, and they overlap.
+    with_constant(problem_.activation, [&]<Activation kActivation>() GRADUS_LAMBDA {
+      activate_rows(kActivation, kMostRows, deltas);
+    });
+  }
+
+ private:
+  static constexpr size_t kMostRows = kMostGroups * kGroupSize;
+
+  GRADUS_INLINE void activate_rows(Activation activation, size_t rows, T* __restrict deltas) const {
     Terms<Vector<T>> sum{T(0), T(0)};
     for (size_t r = 0; r < round_up(rows, kGroupSize); r += kLanes<T>) {
       const size_t left = rows - lesser(r, rows);
@@ -146,31 +162,30 @@ class GroupBlock {
     }
     add_to(accumulators_.loss, sum.loss);
     add_to(accumulators_.bias, sum.delta);
-    rows_ = 0;
   }
 
- private:
-  Vector<T> dots_[kMostGroups * kGroupSize];
-  alignas(kLineBytes) T targets_[kMostGroups * kGroupSize] = {};
+  Vector<T> dots_[kMostRows];
+  alignas(kLineBytes) T targets_[kMostRows] = {};
   size_t rows_ = 0;
   const Problem<T>& problem_;
   T bias_;
   const Accumulators<T>& accumulators_;
 };
 
-// In groups. L1 bounds both.
+// How many groups are under way. More of them hide the activation better, but need room in L1.
 struct Depth {
-  size_t block;  // Activated together; a power of two.
-  size_t lag;    // From a group's first pass to its second. What exceeds a block hides latency.
+  size_t block;  // How many are activated together; a power of two.
+  size_t lag;    // How many wait for their second pass. At least a block.
 };
 
-// `values` is the length of a row.
+// For rows of this many `values`.
 template <class T>
 GRADUS_INLINE Depth depth_for(size_t values, size_t l1_bytes, Depth most) {
-  constexpr size_t kActivationLatency = 32;  // In iterations of the inner loop, as is the next.
+  // Both times are counted in iterations of the inner loop.
+  constexpr size_t kActivationLatency = 32;
   constexpr size_t kBetweenGroups = 4;
-  // L1 must hold twice what waits, the weights, the gradient and what is prefetched, and another
-  // hardware thread may be using half of it.
+  // Waiting rows get a fifth of L1. As many new ones come in beside them, the weights and the
+  // gradient need some, and the core's other hardware thread may be using half.
   const auto fit = [&](size_t groups) {
     return groups * kGroupSize * values * sizeof(T) <= l1_bytes / 5;
   };
@@ -250,7 +265,6 @@ class Pipeline {
   alignas(kLineBytes) T deltas_[kRing * kGroupSize + kLanes<T>];
   Reader readers_[kRing];
   Depth depth_;
-
   Accumulators<T>& accumulators_;
   size_t pushed_ = 0;
 };

@@ -22,7 +22,8 @@ GRADUS_INLINE void prefetch_ahead_of(const void* value) {
   __builtin_prefetch(static_cast<const char*>(value) + kBytesAhead);
 }
 
-// The targets are read too slowly for the hardware to take them for streams. They take turns.
+// The targets are read too slowly for the hardware to take them for streams. Each group prefetches
+// those of one stream.
 template <class T>
 GRADUS_INLINE void prefetch_targets(const Problem<T>& problem, const Streams& streams, size_t i) {
   constexpr size_t kRowsAhead = 32;

@@ -10,14 +10,14 @@ struct Rewind {
     if (!outgrows_the_pipeline(problem, waits_for_memory)) {
       return leave_to(prefetch_kernel(), problem);
     }
-    return {.accumulate = accumulate_rewinding<RowReader<T>, T>};
+    return {.accumulate = accumulate_rewinding<T>};
   }
 };
 
 }  // namespace
 
 Kernel rewind_kernel() {
-  return improve<Rewind>(streams_kernel(), "rewind", "long rows are added backwards, while in L1");
+  return improve<Rewind>(streams_kernel(), "rewind", "long rows: one group at a time, and back");
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -1,21 +1,23 @@
 // The pipeline keeps two groups, the weights and the gradient in L1. Rows of several kilobytes do
-// not fit, and then every value is fetched twice. For those, hold one group only: finish its dot
-// products, then add it to the gradient from the rows' ends backwards, so that the second pass
-// starts on what the first has just read.
+// not fit, and then every value is fetched twice. For those, give the overlap up and hold one group
+// only: finish its dot products, and then add it to the gradient. Do that from the rows' ends
+// backwards, so that if even one group is too large, the second pass starts on what is still there.
+//
+// The two passes, take_dots() and adding_to(), are those of 06_pipeline.hpp.
 #pragma once
 
 #include "kernels/07_streams.hpp"
 
 namespace gradus::ladder::GRADUS_ISA {
 
-// The pipeline makes do with L2 where it waits for something slower anyway.
+// Reading twice from L2 costs nothing if the loop waits for something slower anyway.
 template <class T>
-bool outgrows_the_pipeline(const Problem<T>& problem, bool waits_elsewhere) {
+bool outgrows_the_pipeline(const Problem<T>& problem, bool l2_is_fast_enough) {
   const size_t footprint = problem.columns * (2 * kGroupSize + 2) * sizeof(T);
-  return footprint > (waits_elsewhere ? problem.l2_bytes : problem.l1_bytes);
+  return footprint > (l2_is_fast_enough ? problem.l2_bytes : problem.l1_bytes);
 }
 
-template <class Reader, class T>
+template <class T, class Reader = RowReader<T>>
 void accumulate_rewinding(const Problem<T>& problem, Weights<T> weights, Rows rows,
                           Accumulators<T>& accumulators) {
   GroupBlock<T> block(problem, weights.bias, accumulators);

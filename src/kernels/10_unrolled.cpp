@@ -11,8 +11,9 @@ struct Unrolled {
   template <size_t kVectors, class T>
   static void accumulate(const Problem<T>& shared, Weights<T> weights, Rows rows,
                          Accumulators<T>& accumulators) {
-    const Problem<T> problem = shared;
-    ShortRows<T, kVectors, 2> reader(problem, rows.begin);
+    constexpr size_t kPasses = 2;
+    const Problem<T> problem = shared;  // A copy stays in registers across the stores below.
+    ShortRows<T, kVectors, kPasses> reader(problem, rows.begin);
     const size_t blocks = (rows.end - rows.begin) / kLanes<T>;
     const auto first_of = [&](size_t block)
                               GRADUS_LAMBDA { return rows.begin + block * kLanes<T>; };

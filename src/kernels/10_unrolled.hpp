@@ -2,8 +2,8 @@
 // instructions go to starting and ending it. So compile one version of the block for each length up
 // to eight vectors. That loop vanishes, and the weights and the sums stay in registers.
 //
-// A block then takes so little time that it needs two earlier lessons as well: blocks overlap, as
-// in `pipeline`, and rows are prefetched.
+// A block then takes so little time that two earlier lessons pay here too: blocks overlap, as in
+// `pipeline`, and rows are prefetched. The parent's own loop is in 04_xsimd.hpp.
 #pragma once
 
 #include "kernels/04_xsimd.hpp"
@@ -56,7 +56,7 @@ class ShortRows {
 
  private:
   static constexpr size_t kLast = kVectors - 1;
-  static constexpr size_t kBytesAhead = 8192;  // One stream needs a longer reach than four.
+  static constexpr size_t kBytesAhead = 8192;  // A few blocks, to cover the latency of memory.
 
   GRADUS_INLINE V load_at(const T* row, size_t v) const {
     return v == kLast ? load_last_(row + v * kLanes<T>) : load(row + v * kLanes<T>);

@@ -7,7 +7,9 @@
 //     for each column k, and each of the four tiles t:
 //       lane_sums[k] += earlier_delta[t] * earlier_tile[t][k]
 //       z[t] += weights[k] * tile[t][k]
-//     delta[t] = the activation's terms of z[t]
+//     activate z[t], which gives delta[t]
+//
+// The two passes overlap as they do in `pipeline`.
 #pragma once
 
 #include "kernels/06_pipeline.hpp"
@@ -15,15 +17,15 @@
 namespace gradus::ladder::GRADUS_ISA {
 
 template <class T>
-inline constexpr size_t kRowsInTiles = kGroupSize* kLanes<T>;
+inline constexpr size_t kRowsInTiles = kLanes<T>* kGroupSize;
 
 template <class T>
 size_t tile_size(const Problem<T>& problem) {
   return (problem.columns + 1) * kLanes<T>;
 }
 
-// Transposing costs shuffles for every vector, and saves a fixed time a row, which is longer where
-// there are no masked loads.
+// Transposing costs shuffles for every vector and saves a fixed time a row, so it pays up to some
+// length of row. That was measured, and is greater where there are no masked loads.
 inline constexpr size_t kMostBytesToTranspose = sizeof(Vector<float>) < 32 ? 64 : 24;
 
 template <class T>
@@ -44,7 +46,7 @@ template <class T>
     store(tile + columns * kLanes<T>,
           load_column(problem.targets + row * problem.target_stride, problem.target_stride, rows));
   };
-  if (first + kRowsInTiles < T >> problem.rows || columns < kInPiece<T>) [[unlikely]] {
+  if (problem.rows < first + kRowsInTiles<T> || columns < kInPiece<T>) [[unlikely]] {
     for (size_t t = 0; t < kGroupSize; ++t, tiles += distance) {
       const size_t row = lesser(first + t * kLanes<T>, problem.rows - 1);
       for (size_t k = 0; k < columns; ++k) {
@@ -102,17 +104,17 @@ struct TileReader : TileGroup<T> {
   }
 };
 
-// The first pass, with another one `beside` it. Lane r of dots[t] is the dot product of that row.
+// The first pass, with another one `beside` it. Lane r of z[t] is the weighted sum of that row.
 template <bool kLong, class T>
-GRADUS_INLINE void take_tile_dots(size_t columns, const T* weights, auto reader, Vector<T>* dots,
-                                  auto beside) {
+GRADUS_INLINE void take_weighted_sums(size_t columns, Weights<T> weights, auto reader, Vector<T>* z,
+                                      auto beside) {
   const auto both_passes = [&](size_t k, Vector<T>* sums) GRADUS_LAMBDA {
     beside(k);
-    const Vector<T> weight(weights[k]);
+    const Vector<T> weight(weights.values[k]);
     GRADUS_UNROLL
     for (size_t t = 0; t < kGroupSize; ++t) sums[t] += weight * reader.first_pass(t, k);
   };
-  sum_side_by_side<kGroupSize, kLong>(columns, dots, both_passes, kNoPass);
+  sum_side_by_side<kGroupSize, kLong>(columns, Vector<T>(weights.bias), z, both_passes, kNoPass);
 }
 
 // Adds up the loss and the bias of a group's first `rows` rows, and writes their deltas.
@@ -175,7 +177,7 @@ class TilePipeline {
       return take_any_group(i, rows);
     }
     Vector<T> z[kGroupSize];
-    take_tile_dots<false>(columns_, weights_.values, reader, z, second_pass_of(i - lag_));
+    take_weighted_sums<false>(columns_, weights_, reader, z, second_pass_of(i - lag_));
     // With the activation fixed there is no branch between the four tiles, and they overlap.
     with_constant(activation_, [&]<Activation kActivation>() GRADUS_LAMBDA {
       activate(kActivation, reader, z, kRowsInTiles<T>, deltas_[i % kRing]);
@@ -200,24 +202,24 @@ class TilePipeline {
   [[gnu::noinline]] void take_any_group(size_t i, size_t rows) {
     Reader& reader = readers_[i % kRing];
     for (size_t t = 1; t < kGroupSize; ++t) {
-      if (t * kLanes<T> >= rows) reader.tiles[t] = reader.tiles[0];  // It need not be cached.
+      // A tile with no rows is masked anyway, so read one that is in the cache instead.
+      if (t * kLanes<T> >= rows) reader.tiles[t] = reader.tiles[0];
     }
     Vector<T> z[kGroupSize];
     if (i < lag_) {
-      take_tile_dots<true>(columns_, weights_.values, reader, z, kNoPass);
+      take_weighted_sums<true>(columns_, weights_, reader, z, kNoPass);
     } else {
-      take_tile_dots<true>(columns_, weights_.values, reader, z, second_pass_of(i - lag_));
+      take_weighted_sums<true>(columns_, weights_, reader, z, second_pass_of(i - lag_));
     }
     activate(activation_, reader, z, rows, deltas_[i % kRing]);
     count();
   }
 
-  GRADUS_INLINE void activate(Activation activation, const Reader& reader, Vector<T>* z,
+  GRADUS_INLINE void activate(Activation activation, const Reader& reader, const Vector<T>* z,
                               size_t rows, Vector<T>* deltas) {
     Vector<T> targets[kGroupSize];
     GRADUS_UNROLL
     for (size_t t = 0; t < kGroupSize; ++t) {
-      z[t] += weights_.bias;
       targets[t] = load(reinterpret_cast<const T*>(reader.tiles[t] + columns_ * kLanes<T>));
     }
     activate_tiles(activation, z, targets, rows, deltas, accumulators_);
@@ -225,13 +227,15 @@ class TilePipeline {
 
   GRADUS_INLINE auto second_pass_of(size_t i) const {
     const Vector<T>* const deltas = deltas_[i % kRing];
-    return [a = deltas[0], b = deltas[1], c = deltas[2], d = deltas[3],
-            reader = readers_[i % kRing], lane_sums = accumulators_.scratch](size_t k)
-               GRADUS_LAMBDA {
-                 add_to(lane_sums + k * kLanes<T>,
-                        a * reader.second_pass(0, k) + b * reader.second_pass(1, k) +
-                            c * reader.second_pass(2, k) + d * reader.second_pass(3, k));
-               };
+    const Vector<T> a = deltas[0];
+    const Vector<T> b = deltas[1];
+    const Vector<T> c = deltas[2];
+    const Vector<T> d = deltas[3];
+    T* const lane_sums = accumulators_.scratch;
+    return [=, reader = readers_[i % kRing]](size_t k) GRADUS_LAMBDA {
+      const auto tile = [&](size_t t) GRADUS_LAMBDA { return reader.second_pass(t, k); };
+      add_to(lane_sums + k * kLanes<T>, a * tile(0) + b * tile(1) + c * tile(2) + d * tile(3));
+    };
   }
 
   GRADUS_INLINE void count() {

@@ -9,7 +9,7 @@
 //     add those subtrees that lie wholly within the share             core/reduction.hpp
 //   add the other subtrees, and divide by the number of rows
 //
-// A share is a run of neighbouring chunks, and the same in every call. So a thread finds its rows
+// A share is a range of neighbouring chunks, and the same in every call. So a thread finds its rows
 // in its own cache, and few lines move between cores.
 
 #include "kernels/parts/step.hpp"
@@ -22,7 +22,7 @@ struct Openmp {
     for (size_t chunk = share.begin; chunk < share.end; ++chunk) share.sum_chunk(share, chunk);
   }
 
-  // Threads apply to every shape, whichever earlier step has the best loop for its rows.
+  // Whichever earlier step has the best loop for these rows, threads apply: that is no stand-in.
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
     Method<T> method = method_of(transpose_kernel(), problem);

@@ -4,6 +4,7 @@
 // it outgrows L1 and loses.
 //
 // The copy has four quarters, and a group has one tile in each. So the loop reads four streams.
+// That loop is the TilePipeline of 11_transpose.hpp, which the parent runs on the shortest rows.
 #pragma once
 
 #include "kernels/08_prefetch.hpp"
@@ -15,7 +16,7 @@ namespace gradus::ladder::GRADUS_ISA {
 template <class T, class Stored = T>
 struct TiledCopy {
   Stored* start;
-  size_t tile;     // Values in a tile.
+  size_t tile;     // Values in a tile: its columns, and the room for a vector of targets.
   size_t quarter;  // From one tile of a group to the next.
 
   explicit TiledCopy(const Problem<T>& problem)

@@ -1,9 +1,10 @@
 // At the memory's limit, the only way on is to read fewer bytes. Pixels, counts and one-hot columns
-// are whole numbers that fit 8 or 16 bits: store them so, and widen them as they come. Nothing is
+// are integers that fit 8 or 16 bits: store them so, and widen them as they come. Nothing is
 // rounded, so the answer is as accurate as before.
 //
 // Widening is then what the loop waits for. So the first pass keeps what it has widened in the
-// scratch, and the second pass reads it from there.
+// scratch, and the second pass reads it from there. The loops are those of `tiles` and, for wide
+// data, of `streams` and `rewind`; only their readers are new.
 
 #include <cstdint>
 
@@ -132,7 +133,7 @@ struct NarrowRows {
     const Streams streams(rows);
     for (size_t i = 0; i < streams.groups; ++i) {
       const Group group = streams.group(i);
-      prefetch_targets(copy, streams, i);
+      if (!copy.cached) prefetch_targets(copy, streams, i);
       pipeline.push(group, {WidensTwice(copy, group), widened.next()});
     }
     pipeline.drain();
@@ -143,7 +144,7 @@ struct NarrowRows {
     const bool rewinds = outgrows_the_pipeline(problem, waits_for_widening);
     const size_t waiting_rows =
         rewinds ? 0 : Pipeline<T>::depth_of(Copy::as_problem(problem)).lag * kGroupSize;
-    return {.accumulate = rewinds ? accumulate_rewinding<WidensTwice, T> : accumulate,
+    return {.accumulate = rewinds ? accumulate_rewinding<T, WidensTwice> : accumulate,
             .pack = Copy::pack,
             .packed_bytes = Copy::bytes(problem),
             .view = Copy::as_problem,
@@ -151,23 +152,23 @@ struct NarrowRows {
   }
 };
 
-struct WholeRange {
-  bool whole = false;
+struct IntegerRange {
+  bool integers = false;
   double lowest = 0, highest = 0;
 
   template <class Stored>
   bool fits() const {
     constexpr double kLowest = std::numeric_limits<Stored>::min();
     constexpr double kHighest = std::numeric_limits<Stored>::max();
-    return whole && lowest >= kLowest && highest <= kHighest;
+    return integers && lowest >= kLowest && highest <= kHighest;
   }
 };
 
 // Gives up at the first row that holds a fraction or a NaN.
 template <class T>
-WholeRange range_of_features(const Problem<T>& problem) {
+IntegerRange range_of_features(const Problem<T>& problem) {
   using V = Vector<T>;
-  // At this size no fraction fits, so adding it and taking it away rounds to a whole number.
+  // At this size no fraction fits, so adding it and taking it away rounds to an integer.
   constexpr T kRounder = T(1.5) / std::numeric_limits<T>::epsilon();
   const size_t before_tail = problem.columns / kLanes<T> * kLanes<T>;
   const PartialLoad<T> load_tail(problem.columns - before_tail);
@@ -189,7 +190,7 @@ WholeRange range_of_features(const Problem<T>& problem) {
   T highs[kLanes<T>];
   store(lows, lowest);
   store(highs, highest);
-  WholeRange range{.whole = true};
+  IntegerRange range{.integers = true};
   for (size_t lane = 0; lane < kLanes<T>; ++lane) {
     if (lows[lane] < range.lowest) range.lowest = lows[lane];
     if (highs[lane] > range.highest) range.highest = highs[lane];
@@ -207,7 +208,7 @@ struct Narrow {
 
   template <class T>
   static Method<T> prepare(const Problem<T>& problem) {
-    const WholeRange range = range_of_features(problem);
+    const IntegerRange range = range_of_features(problem);
     if (range.fits<std::uint8_t>()) return stored_as<std::uint8_t>(problem);
     if (range.fits<std::int8_t>()) return stored_as<std::int8_t>(problem);
     if (range.fits<std::uint16_t>()) return stored_as<std::uint16_t>(problem);
@@ -219,7 +220,7 @@ struct Narrow {
 }  // namespace
 
 Kernel narrow_kernel() {
-  return improve<Narrow>(tiles_kernel(), "narrow", "whole numbers are stored in 8 or 16 bits");
+  return improve<Narrow>(tiles_kernel(), "narrow", "integers are stored in 8 or 16 bits");
 }
 
 }  // namespace gradus::ladder::GRADUS_ISA

@@ -19,13 +19,12 @@ void outputs_in_tiles(const Problem<T>& problem, Weights<T> weights, Rows rows, 
   const TileReader<T> reader{{tiles, tile_size(problem)}};
   for (size_t first = rows.begin; first < rows.end;) {
     transpose_group(problem, first, tiles, tile_size(problem));
-    Vector<T> dots[kGroupSize];
-    take_tile_dots<false>(problem.columns, weights.values, reader, dots, kNoPass);
+    Vector<T> z[kGroupSize];
+    take_weighted_sums<false>(problem.columns, weights, reader, z, kNoPass);
     GRADUS_UNROLL
     for (size_t t = 0; t < kGroupSize; ++t, first += kLanes<T>) {
       if (first >= rows.end) return;
-      store_first(out + first, outputs_of(problem.activation, weights.bias + dots[t]),
-                  rows.end - first);
+      store_first(out + first, outputs_of(problem.activation, z[t]), rows.end - first);
     }
   }
 }

@@ -58,7 +58,7 @@ Caches read_caches() {
     const std::size_t bytes = static_cast<std::size_t>(*kibibytes) << 10;
     if (*level == 1 && std::ifstream(folder / "type").get() == 'D') found.l1 = bytes;
     if (*level == 2) found.l2 = bytes;
-    if (*level >= 2) found.last = bytes;
+    if (*level >= 2) found.l3 = bytes;
   }
 }
 

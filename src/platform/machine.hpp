@@ -8,9 +8,9 @@
 
 namespace gradus::platform {
 
-// Data caches, in bytes. The first two are one core's; the last is shared.
+// Data caches, in bytes. L1 and L2 are one core's. `l3` is the last level, whichever that is.
 struct Caches {
-  std::size_t l1, l2, last;
+  std::size_t l1, l2, l3;
 };
 
 const Caches& caches();

@@ -106,7 +106,8 @@ TEST(Census, NamesTheComponentAndBothValues) {
   const std::vector<float> table{1, 2, 0, 3, 5, 0, 4, 4, 0};
   const Census<float> census({table, 2}, Activation::linear);
   EXPECT_THAT(census.fault_of(miscounting_column(1, 0, false)),
-              Optional(ContainsRegex("gradient\\[2\\] is -?0 and should be -?[0-9]\\.[0-9]+")));
+              Optional(ContainsRegex(
+                  "gradient\\[2\\], for column 2 .* is -?0 and should be -?[0-9]\\.[0-9]+")));
 }
 
 TEST(CrashLabel, ACrashNamesTheKernelAndItsInput) {

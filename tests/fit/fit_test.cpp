@@ -178,13 +178,13 @@ TEST(Fit, ACountIsRunInFullAndDoesNoHarmAfterConvergence) {
     const double x = noise();
     return Row{x, x, 2 * x + noise()};
   });
-  Perceptron<double> settled(2, Activation::linear);
-  EXPECT_LT(settled.fit(data.samples()).epochs, 100);
+  Perceptron<double> converged(2, Activation::linear);
+  EXPECT_LT(converged.fit(data.samples()).epochs, 100);
   Perceptron<double> model(2, Activation::linear);
   const FitResult result = model.fit(data.samples(), {.epochs = 2000});
   EXPECT_EQ(result.epochs, 2000);
   EXPECT_TRUE(result.converged());
-  EXPECT_THAT(model.weights(), Pointwise(DoubleNear(1e-12), settled.weights()));
+  EXPECT_THAT(model.weights(), Pointwise(DoubleNear(1e-12), converged.weights()));
 }
 
 TEST(Fit, ARateAloneRunsToConvergenceOrToTheCap) {

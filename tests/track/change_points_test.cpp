@@ -83,7 +83,7 @@ TEST_F(SimulatedSeries, AtMostOneFlatSeriesInAHundredGetsAChange) {
       {"two speeds", [&](int) { return (1 + 0.005 * normal()) * (chance(0.3) ? 1.15 : 1); }},
       {"coarse timer", [&](int) { return std::round(10.3 + 0.4 * normal()); }},
       {"calm, then restless", [&](int run) { return 1 + (run < 200 ? 0.003 : 0.05) * normal(); }},
-      {"weather",
+      {"autocorrelated",
        [&, past = 0.0](int) mutable { return 1 + 0.02 * (past = past / 2 + normal()); }}};
   for (const auto& [name, reading] : kinds) {
     const double share = share_with_changes(reading);

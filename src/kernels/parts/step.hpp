@@ -22,8 +22,8 @@ Method<T> prepare_step(const Problem<T>& problem) {
   }
 }
 
-// A child of `kernel`. It keeps that one's loop over rows, and its threads' loop over chunks,
-// except where `Step` has its own.
+// A child of `kernel`, with the loop of `Step`, unless that declares kKeepsMethod. It is threaded
+// as its parent is, unless `Step` has a sum_share().
 template <class Step>
 Kernel improve(Kernel kernel, const char* name, const char* lesson) {
   kernel.improves_on = kernel.name;
@@ -37,7 +37,8 @@ Kernel improve(Kernel kernel, const char* name, const char* lesson) {
   return kernel;
 }
 
-// For a problem to which a step's idea does not apply. The harness then shows no gain for the step.
+// Where a step's idea does not apply, it leaves the problem to the best earlier step, which need
+// not be its parent. The harness then names that stand-in, and shows no gain.
 template <class T>
 Method<T> leave_to(const Kernel& other, const Problem<T>& problem) {
   Method<T> method = method_of(other, problem);

@@ -70,14 +70,14 @@ GRADUS_INLINE auto sum_in_runs(size_t terms, size_t run, Function plain_sum) {
   return sum.total;
 }
 
-// Several sums in one loop. `add(i, sums)` adds term i to each, and `add_last(sums)` any more.
-// Unless they are `kLong`, they must have at most kPlainAdditions terms.
+// Several sums in one loop, each from `start`. `add(i, sums)` adds term i to each, and
+// `add_last(sums)` any more. Unless they are `kLong`, they must have at most kPlainAdditions terms.
 template <size_t kCount, bool kLong, class V>
-GRADUS_INLINE void sum_side_by_side(size_t terms, V* out, auto add, auto add_last) {
+GRADUS_INLINE void sum_side_by_side(size_t terms, V start, V* out, auto add, auto add_last) {
   V sums[kCount];
   const auto sum_run = [&](size_t begin, size_t end) GRADUS_LAMBDA {
     GRADUS_UNROLL
-    for (size_t j = 0; j < kCount; ++j) sums[j] = V(0);
+    for (size_t j = 0; j < kCount; ++j) sums[j] = begin == 0 ? start : V(0);
     GRADUS_NO_UNROLL
     for (size_t i = begin; i < end; ++i) add(i, sums);
   };

@@ -55,7 +55,7 @@ double step_score(const LevelFit& old, const LevelFit& now) {
   const auto variance_of_mean = [&](const LevelFit& side) {
     return std::max(pooled, side.squares / (side.count - 1)) / side.count;
   };
-  // Neighbouring runs share their weather, so they count as fewer independent ones.
+  // Neighbouring runs are autocorrelated, so they count as fewer independent ones.
   const double memory =
       std::clamp((old.with_previous + now.with_previous) / (pooled * freedom), 0.0, 0.9);
   const double variance =
