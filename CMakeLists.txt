@@ -1,6 +1,12 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(gradus VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Perceptron gradient kernels, their benchmarks and a regression gate")
+
+# Packaged cross compilers, which `./run matrix` uses, lag a release behind.
+if((CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16 AND NOT CMAKE_CROSSCOMPILING) OR
+   (CMAKE_CXX_COMPILER_ID STREQUAL Clang AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 22))
+  message(FATAL_ERROR "Gradus needs GCC 16 or clang 22, not ${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}")
+endif()
 
 option(GRADUS_BUILD_TOOLS "Build gradus and gradus-bench" ${PROJECT_IS_TOP_LEVEL})
 option(GRADUS_BUILD_TESTS "Build the tests" OFF)
@@ -11,8 +17,10 @@ option(GRADUS_WERROR "Treat warnings as errors" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and scanning rules a unity build out.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 include(GNUInstallDirs)
@@ -28,8 +36,10 @@ endif()
 if(GRADUS_BUILD_TOOLS)
   find_package(CLI11 REQUIRED)
   find_package(FastFloat REQUIRED)
-  find_package(fmt REQUIRED)
-  find_package(jsoncpp REQUIRED)
+  block()
+    set(CMAKE_POLICY_VERSION_MINIMUM 3.10)  # Debian 12's JsonCpp asks for older policies.
+    find_package(jsoncpp REQUIRED)
+  endblock()
 endif()
 
 add_subdirectory(src)

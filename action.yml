@@ -48,7 +48,7 @@ runs:
     - id: source
       shell: bash
       run: echo "key=$("$GITHUB_ACTION_PATH/scripts/ci/source-key")" >>"$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v6
       with:
         path: ${{ runner.temp }}/gradus-bin
         key: gradus-${{ runner.arch }}-${{ steps.source.outputs.key }}
@@ -75,7 +75,7 @@ runs:
         GRADUS_MAIN_BRANCH: ${{ inputs.main-branch }}
       run: '"$GITHUB_ACTION_PATH/scripts/ci/github"'
     - if: ${{ !cancelled() && steps.measure.outputs.folder }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ steps.measure.outputs.artifact }}
         path: ${{ steps.measure.outputs.folder }}

@@ -1,5 +1,7 @@
 // How long the workload would take if reading it, or its multiply-adds, were all there is to do.
 
+#include <format>
+
 #include <gradus/gradient.hpp>
 
 #include "contender.hpp"
@@ -48,7 +50,7 @@ Ready ready_read(const std::byte* memory, std::size_t bytes, const Setting& sett
                    reading.backwards = !reading.backwards;
                    team->run(reading);
                  },
-             .how = fmt::format("{} stream{}{}", streams, streams > 1 ? "s" : "",
+             .how = std::format("{} stream{}{}", streams, streams > 1 ? "s" : "",
                                 prefetch ? ", prefetched" : ""),
              .threads = threads,
              .bytes_read = bytes});

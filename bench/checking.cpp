@@ -1,6 +1,8 @@
 #include "checking.hpp"
 
 #include <algorithm>
+#include <format>
+#include <print>
 #include <regex>
 #include <set>
 
@@ -15,9 +17,9 @@ struct Tally {
   int failed = 0;
 
   void note(const std::string& name, double error, const std::optional<std::string>& failure) {
-    if (passed + failed == 0) fmt::print("{:<5} {:>8}  {}\n", "", "error", "checked");
+    if (passed + failed == 0) std::print("{:<5} {:>8}  {}\n", "", "error", "checked");
     ++(failure ? failed : passed);
-    fmt::print("{:<5} {:>8.3g}  {}{}\n", failure ? "WRONG" : "ok", error, printable(name),
+    std::print("{:<5} {:>8.3g}  {}{}\n", failure ? "WRONG" : "ok", error, printable(name),
                failure ? ": " + *failure : "");
     std::fflush(stdout);
   }
@@ -45,7 +47,7 @@ void check_hard_inputs(const std::set<std::string>& chosen, const Options& optio
       entries.push_back(
           {name, check::kernel_candidate<T>({.kernel = name, .calls = options.calls, .isa = isa}),
            isa});
-      names.push_back(fmt::format("hard-inputs/f{}/{}/isa:{}", 8 * sizeof(T), name, isa));
+      names.push_back(std::format("hard-inputs/f{}/{}/isa:{}", 8 * sizeof(T), name, isa));
     }
   }
   const std::vector<check::Finding> findings =
@@ -74,7 +76,7 @@ ExitStatus check_workloads(std::vector<Workload> workloads, const Options& optio
   if (chosen.empty()) fail("nothing to check: no kernel or peer matches");
   check_hard_inputs<float>(chosen, options, tally);
   check_hard_inputs<double>(chosen, options, tally);
-  fmt::print("Errors are in epsilons; a kernel's limit is {}.\n{} passed, {} failed\n",
+  std::print("Errors are in epsilons; a kernel's limit is {}.\n{} passed, {} failed\n",
              check::kErrorLimit, tally.passed, tally.failed);
   return tally.failed == 0 ? kFine : kFinding;
 }

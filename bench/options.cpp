@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <format>
 #include <map>
 
 #include <gradus/gradient.hpp>
@@ -45,7 +46,7 @@ void initialise_library(std::vector<std::string> arguments, const char* program,
       {"benchmark_min_time", "0.015" GRADUS_SECONDS_SUFFIX},
       {"benchmark_enable_random_interleaving", "true"}};
   for (const auto& [name, value] : defaults) {
-    if (!library_flag(arguments, name)) arguments.push_back(fmt::format("--{}={}", name, value));
+    if (!library_flag(arguments, name)) arguments.push_back(std::format("--{}={}", name, value));
   }
   options.display_format = library_flag(arguments, "benchmark_format").value_or("");
   options.out_file = library_flag(arguments, "benchmark_out").value_or("");
@@ -82,7 +83,7 @@ std::optional<Options> parse_options(int argc, char** argv) {
       values.clear();
       for (const std::string& word : words) {
         auto value = parse(word);
-        if (std::ranges::count(values, value) == 0) values.push_back(std::move(value));
+        if (!std::ranges::contains(values, value)) values.push_back(std::move(value));
       }
     };
     return app.add_option_function<std::vector<std::string>>(name, fill, help)->delimiter(',');

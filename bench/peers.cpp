@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <format>
 #include <memory>
 
 #include "check/checker.hpp"
@@ -122,7 +123,7 @@ Ready ready_peer(const std::vector<Way<T>>& ways, Input<T>& input, const Setting
                   return check::worst_output<T>({z->data(), z->size()}, input.samples(),
                                                 Activation::linear, without_bias);
                 },
-            .how = fmt::format("by {}{}", by_column ? "column" : "row", way.name),
+            .how = std::format("by {}{}", by_column ? "column" : "row", way.name),
             .threads = threads,
             .bytes_read = way.passes * input.data_bytes()};
   };
@@ -185,7 +186,7 @@ Ready blocked_eigen(Input<T>& input, const Setting& setting) {
   for (const std::size_t bytes :
        {platform::caches().l1 / 2, platform::caches().l2 / 8, platform::caches().l2 / 2}) {
     const std::size_t rows = std::max<std::size_t>(std::bit_floor(bytes / row_bytes), 4);
-    const std::string name = fmt::format(", {} rows a block", rows);
+    const std::string name = std::format(", {} rows a block", rows);
     if (!ways.empty() && ways.back().name == name) continue;
     ways.push_back({.name = name,
                     .work = [&eigen = eigen_loops<T>(setting),

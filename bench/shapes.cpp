@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <format>
 #include <random>
 #include <regex>
 
@@ -84,8 +85,8 @@ Shape parse_shape(const std::string& text) {
 }
 
 std::string name_of(const Shape& shape) {
-  return fmt::format("{}x{}{}{}{}", shape.rows, shape.columns,
-                     shape.stride == 0 ? "" : fmt::format("-stride{}", shape.stride),
+  return std::format("{}x{}{}{}{}", shape.rows, shape.columns,
+                     shape.stride == 0 ? "" : std::format("-stride{}", shape.stride),
                      shape.bytes ? "-bytes" : "", shape.saturated ? "-saturated" : "");
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include <gradus/gradient.hpp>
 
@@ -26,7 +27,7 @@ const Result* fastest_where(const Table& table, Predicate wanted) {
 
 std::string_view name_of(Role role) {
   constexpr std::array kNames{"kernel", "stock peer", "tuned peer", "ceiling"};
-  return kNames.at(static_cast<std::size_t>(role));
+  return kNames.at(std::to_underlying(role));
 }
 
 double Result::seconds() const { return track::median(times); }
@@ -61,7 +62,7 @@ const Result* Table::find(std::string_view contender) const {
 
 const Result* Table::fastest(std::initializer_list<Role> roles) const {
   return fastest_where(*this,
-                       [&](const Result& row) { return std::ranges::count(roles, row.role) > 0; });
+                       [&](const Result& row) { return std::ranges::contains(roles, row.role); });
 }
 
 std::optional<Ratio> Table::gain_over_parent(std::string_view kernel) const {

@@ -1,12 +1,11 @@
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include <gradus/gradient.hpp>
 
 #include "support/display.hpp"
+#include "support/text.hpp"
 #include "views.hpp"
 
 namespace gradus::bench {
@@ -29,8 +28,8 @@ std::string in_columns(const std::vector<Cells>& lines, std::string_view sides) 
     std::string line;
     for (std::size_t column = 0; column < cells.size(); ++column) {
       if (widths[column] == 0) continue;
-      line += sides[column] == 'l' ? fmt::format("  {:<{}}", cells[column], widths[column])
-                                   : fmt::format("  {:>{}}", cells[column], widths[column]);
+      line += sides[column] == 'l' ? std::format("  {:<{}}", cells[column], widths[column])
+                                   : std::format("  {:>{}}", cells[column], widths[column]);
     }
     text += line.erase(line.find_last_not_of(' ') + 1) + '\n';
   }
@@ -45,7 +44,7 @@ std::string format_bytes(std::size_t count) {
     bytes /= 1000;
     unit = larger;
   }
-  return fmt::format("{:.3g} {}", bytes, unit);
+  return std::format("{:.3g} {}", bytes, unit);
 }
 
 std::string time_of(const Result* row) {
@@ -53,9 +52,9 @@ std::string time_of(const Result* row) {
 }
 
 std::string ratio_text(const Ratio& ratio, double scale, int decimals, char unit) {
-  const auto number = [=](double value) { return fmt::format("{:.{}f}", value * scale, decimals); };
+  const auto number = [=](double value) { return std::format("{:.{}f}", value * scale, decimals); };
   if (!ratio.interval) return number(ratio.value) + unit + " (?)";
-  return fmt::format("{}{} ({}-{})", number(ratio.value), unit, number(ratio.interval->low),
+  return std::format("{}{} ({}-{})", number(ratio.value), unit, number(ratio.interval->low),
                      number(ratio.interval->high));
 }
 
@@ -75,7 +74,7 @@ std::string attributes(const Table& table, const std::vector<Table>& tables, boo
     const bool everywhere = std::ranges::count(tables, table.*member, member) == std::ssize(tables);
     if (everywhere == shared && !(table.*member).empty()) words.push_back(table.*member);
   }
-  return fmt::format("{}", fmt::join(words, ", "));
+  return join(words, ", ");
 }
 
 std::string label_among(const Table& table, const std::vector<Table>& tables) {
@@ -105,7 +104,7 @@ std::string overview(const std::vector<Table>& tables) {
   }
   if (!has_times) return "";
   const std::string shared = attributes(tables[0], tables, true);
-  return fmt::format("\nThe time of one {} call{}\n{}", tables[0].job,
+  return std::format("\nThe time of one {} call{}\n{}", tables[0].job,
                      shared.empty() ? "" : " (" + shared + ")", in_columns(lines, "lrrrrrrll"));
 }
 
@@ -129,10 +128,10 @@ std::string mean_lead(const std::vector<Table>& tables, bool whole_numbers,
     mean.interval->low *= std::pow(lead.interval->low, share);
     mean.interval->high *= std::pow(lead.interval->high, share);
   }
-  return fmt::format("  auto over {}: {}, {} of {} numbers\n", over, factor_text(mean),
+  return std::format("  auto over {}: {}, {} of {} numbers\n", over, factor_text(mean),
                      leads.size() == 1
                          ? "on the one input"
-                         : fmt::format("the geometric mean of {} inputs", leads.size()),
+                         : std::format("the geometric mean of {} inputs", leads.size()),
                      whole_numbers ? "whole" : "fractional");
 }
 
@@ -150,7 +149,7 @@ void add_branches(std::string_view parent, const std::string& indent, std::vecto
   const bool forks = children.size() > 1 && !parent.empty();
   for (const KernelInfo* child : children) {
     const bool last = child == children.back();
-    tree.push_back({child, fmt::format("{}{}{}", indent, forks ? "+- " : "", child->name)});
+    tree.push_back({child, std::format("{}{}{}", indent, forks ? "+- " : "", child->name)});
     add_branches(child->name, indent + (!forks ? "" : last ? "   " : "|  "), tree);
   }
 }
@@ -199,13 +198,13 @@ std::string note_on(const Table& table, const Result& row) {
   if (!row.how.empty()) parts.push_back(row.how);
   if (!row.stand_in.empty()) parts.push_back("runs as " + row.stand_in);
   if (row.repack_seconds) {
-    parts.push_back(fmt::format("+{} in {}", format_bytes(row.extra_bytes),
+    parts.push_back(std::format("+{} in {}", format_bytes(row.extra_bytes),
                                 format_nanoseconds(*row.repack_seconds * 1e9)));
   }
   if (const std::optional<double> calls = table.break_even_calls(row)) {
-    parts.push_back(std::isinf(*calls) ? "never pays" : fmt::format("pays at {} calls", *calls));
+    parts.push_back(std::isinf(*calls) ? "never pays" : std::format("pays at {} calls", *calls));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return join(parts, ", ");
 }
 
 Cells detail_cells(const Table& table, const Result& row, const std::string& name) {
@@ -217,9 +216,9 @@ Cells detail_cells(const Table& table, const Result& row, const std::string& nam
       time_of(&row),
       gain ? factor_text(*gain) : "",
       factor_text(&row, table.find("scalar")),
-      fmt::format("{:.1f}", table.gigabytes_a_second(row)),
+      std::format("{:.1f}", table.gigabytes_a_second(row)),
       ceiling == nullptr || ceiling == &row ? "" : ratio_text(speed_up(row, *ceiling), 100, 0, '%'),
-      row.error ? fmt::format("{:.2f}", *row.error) : "",
+      row.error ? std::format("{:.2f}", *row.error) : "",
       row.threads > 0 ? std::to_string(row.threads) : "",
       note_on(table, row)};
 }
@@ -230,7 +229,7 @@ std::string all_rows(const Table& table) {
   std::vector<const Result*> others;
   for (const Result& row : table.results) others.push_back(&row);
   for (const auto& [step, drawn] : tree_of_steps(table)) {
-    if (std::ranges::count(table.too_slow, step->name) > 0) {
+    if (std::ranges::contains(table.too_slow, step->name)) {
       lines.push_back({drawn, "not run", "", "", "", "", "", "", "would take too long"});
     }
     const auto row = std::ranges::find(table.results, step->name, &Result::contender);
@@ -240,7 +239,7 @@ std::string all_rows(const Table& table) {
     std::erase(others, &*row);
   }
   for (const Result* row : others) lines.push_back(detail_cells(table, *row, row->contender));
-  return fmt::format("\n{} of {}, {} ({} x {}, {})\n{}", table.job, table.input,
+  return std::format("\n{} of {}, {} ({} x {}, {})\n{}", table.job, table.input,
                      attributes(table, {table}, true), table.rows, table.columns,
                      format_bytes(table.data_bytes), in_columns(lines, "lrllrlrrl"));
 }
@@ -251,7 +250,7 @@ std::string failures(const std::vector<Table>& tables) {
     for (const Result& row : table.results) {
       if (!row.failure) continue;
       text +=
-          fmt::format("  {} on {}: {}\n", row.contender, label_among(table, tables), *row.failure);
+          std::format("  {} on {}: {}\n", row.contender, label_among(table, tables), *row.failure);
     }
   }
   return text.empty() ? "" : "\nThese gave wrong results, and were not timed\n" + text;
@@ -265,14 +264,14 @@ std::string contention_notice(const std::vector<Table>& tables) {
     if (table.contended) inputs.push_back(label_among(table, tables));
   }
   if (inputs.empty()) return "";
-  return fmt::format(
+  return std::format(
       "The cores were busy, and threads had to wait for them, while timing {}.\n"
       "Those times say little. Stop other programs, or pass --threads 1.\n",
-      fmt::join(inputs, "; "));
+      join(inputs, "; "));
 }
 
 std::string tables_as_text(const std::vector<Table>& tables, const Facts& facts, bool details) {
-  std::string text = printable(fmt::format("{}, {}, {} usable cores, {}", facts.at("cpu_model"),
+  std::string text = printable(std::format("{}, {}, {} usable cores, {}", facts.at("cpu_model"),
                                            facts.at("instruction_set"), facts.at("threads"),
                                            facts.at("compiler")));
   text += '\n' + overview(tables);

@@ -1,6 +1,7 @@
 #include "timing.hpp"
 
 #include <algorithm>
+#include <format>
 #include <iostream>
 #include <map>
 #include <memory>
@@ -174,7 +175,7 @@ class Timer {
 
 bool may_run_openblas(const std::vector<Workload>& workloads) {
   return std::ranges::any_of(workloads, [](const Workload& workload) {
-    return std::ranges::count(workload.rows, "openblas", &Row::contender) > 0;
+    return std::ranges::contains(workload.rows, "openblas", &Row::contender);
   });
 }
 
@@ -188,7 +189,7 @@ ExitStatus time_workloads(std::vector<Workload> workloads, const Options& option
 
   Timer timer(options);
   for (std::size_t w = 0; w < workloads.size(); ++w) {
-    timer.run(std::move(workloads[w]), fmt::format("[{}/{}] ", w + 1, workloads.size()));
+    timer.run(std::move(workloads[w]), std::format("[{}/{}] ", w + 1, workloads.size()));
   }
   return timer.finish(facts);
 }

@@ -1,10 +1,9 @@
 #include "workload.hpp"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <format>
 #include <memory>
 
 #include "check/checker.hpp"
@@ -13,6 +12,7 @@
 #include "support/display.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 #include "train/dataset.hpp"
 
 namespace gradus::bench {
@@ -56,7 +56,7 @@ class Entrant {
     const double limit = contender_.role == Role::kernel ? check::kErrorLimit : kPeerErrorLimit;
     row_.error = worst.error;
     if (worst.error > limit) {
-      row_.failure = fmt::format("wrong: {}; the limit is {}", check::describe(worst), limit);
+      row_.failure = std::format("wrong: {}; the limit is {}", check::describe(worst), limit);
     } else if (ready_.miscount) {
       row_.failure = "wrong: " + *ready_.miscount;
     }
@@ -93,7 +93,7 @@ class Entrant {
     count("repack_seconds", ready_.repack_seconds.value_or(0));
     count("error", row_.error.value_or(0));
     state.SetLabel(
-        fmt::format("{}{}{}", name_of(row_.role), row_.how.empty() ? "" : ": ", row_.how));
+        std::format("{}{}{}", name_of(row_.role), row_.how.empty() ? "" : ": ", row_.how));
   }
 
   std::string name_;
@@ -120,8 +120,8 @@ void refuse_unknown_contenders(const Options& options) {
   for (const auto& contender : contenders_for<float>(options, true))
     names.push_back(contender.name);
   for (const std::string& name : options.only) {
-    if (std::ranges::count(names, name) == 0)
-      fail("--only: no '{}' here; choose from {}", name, fmt::join(names, ", "));
+    if (!std::ranges::contains(names, name))
+      fail("--only: no '{}' here; choose from {}", name, join(names, ", "));
   }
 }
 
@@ -133,8 +133,8 @@ const char* job_name(Job job) {
 std::string variant_name(const std::string& isa, int threads) {
   std::vector<std::string> parts;
   if (!isa.empty()) parts.push_back("isa:" + isa);
-  if (threads != 0) parts.push_back(fmt::format("threads:{}", threads));
-  return fmt::format("{}", fmt::join(parts, "/"));
+  if (threads != 0) parts.push_back(std::format("threads:{}", threads));
+  return join(parts, "/");
 }
 
 template <class T>
@@ -144,7 +144,7 @@ void plan_table(const Options& options, Activation activation,
   const Shape& shape = source->shape;
   Table table{.job = job_name(options.job),
               .input = source->name,
-              .type = fmt::format("f{}", 8 * sizeof(T)),
+              .type = std::format("f{}", 8 * sizeof(T)),
               .activation = std::string(name_of(activation)),
               .variant = variant_name(isa, threads),
               .rows = shape.rows,
@@ -156,13 +156,13 @@ void plan_table(const Options& options, Activation activation,
                         options.suite == Suite::gate ? std::max(threads, 1) : threads,
                         options.calls};
   for (const Contender<T>& contender : contenders_for<T>(options, shape.bytes)) {
-    if (!options.only.empty() && std::ranges::count(options.only, contender.name) == 0) continue;
+    if (!options.only.empty() && !std::ranges::contains(options.only, contender.name)) continue;
     if (!check::is_affordable(contender.name, shape.rows, shape.columns)) {
       table.too_slow.push_back(contender.name);
       continue;
     }
     const std::string name =
-        fmt::format("{}/{}/{}/{}/{}{}{}", table.job, table.input, table.type, table.activation,
+        std::format("{}/{}/{}/{}/{}{}{}", table.job, table.input, table.type, table.activation,
                     contender.name, table.variant.empty() ? "" : "/", table.variant);
     if (!options.shard.contains(name + "/real_time")) continue;
     const auto entrant = std::make_shared<Entrant<T>>(name, source, contender, setting);

@@ -12,7 +12,7 @@ gradus_add_module(fit OBJECT PRIVATE gradus_core_headers gradus_public_headers g
 add_library(gradus STATIC $<TARGET_OBJECTS:gradus_platform> $<TARGET_OBJECTS:gradus_core>
             $<TARGET_OBJECTS:gradus_fit>)
 add_library(gradus::gradus ALIAS gradus)
-target_compile_features(gradus PUBLIC cxx_std_20)
+target_compile_features(gradus PUBLIC cxx_std_23)
 target_include_directories(gradus PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(gradus PRIVATE OpenMP::OpenMP_CXX)
@@ -25,12 +25,12 @@ if(NOT GRADUS_BUILD_TOOLS)
   return()
 endif()
 
-gradus_add_module(support STATIC PUBLIC fmt::fmt JsonCpp::JsonCpp)
+gradus_add_module(support STATIC PUBLIC JsonCpp::JsonCpp)
 
 gradus_add_module(data STATIC PUBLIC gradus_support gradus_platform PRIVATE FastFloat::fast_float)
 gradus_add_module(train STATIC PUBLIC gradus_data gradus::gradus)
 
-gradus_add_module(track/stats STATIC PUBLIC fmt::fmt)
+gradus_add_module(track/stats STATIC)
 gradus_add_module(track/results STATIC PUBLIC gradus_stats gradus_support)
 gradus_add_module(track/harness STATIC PUBLIC gradus_results)
 gradus_add_module(track/vcs STATIC PUBLIC gradus_results)

@@ -1,7 +1,5 @@
 // Loops that do nothing but read, and nothing but multiply and add.
 
-#pragma GCC diagnostic ignored "-Wuninitialized"  // From GCC 12's own AVX-512 headers.
-
 #include <xsimd/xsimd.hpp>
 
 #include "native/native.hpp"
@@ -28,8 +26,7 @@ void read_streams(const float* start, std::size_t lines) {
   constexpr std::size_t kLinesAhead = 64 / kStreams;
   Vector<float> seen[kLinesAtOnce];
   for (auto& vector : seen) vector = Vector<float>(0);
-  const auto read_line = [&](std::size_t line, Vector<float> & bits)
-      __attribute__((always_inline)) {
+  const auto read_line = [&](std::size_t line, Vector<float>& bits) __attribute__((always_inline)) {
     if (kPrefetch) __builtin_prefetch(start + (line + kLinesAhead) * kLine);
     for (std::size_t k = 0; k < kLine; k += Vector<float>::size)
       bits |= Vector<float>::load_unaligned(start + line * kLine + k);

@@ -1,11 +1,6 @@
 // The gradient as an Eigen user writes it. The build renames Eigen's namespace for each instruction
 // set.
 
-#pragma GCC diagnostic ignored "-Wuninitialized"  // From GCC 12's own AVX-512 headers.
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 #include <Eigen/Core>
 
 #include "native/native.hpp"

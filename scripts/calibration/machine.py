@@ -16,7 +16,7 @@ LOAD_WARM_UP_SECONDS = 0.3  # It first fills its memory.
 def compiled(work: Path, name: str, *libraries: str) -> Path:
     program = work / name
     if not program.exists():
-        compiler = [os.environ.get("CXX", "c++"), "-std=c++20", "-O2", "-pthread"]
+        compiler = [os.environ.get("CXX", "c++"), "-std=c++23", "-O2", "-pthread"]
         source = Path(__file__).with_name(f"{name}.cpp")
         subprocess.run([*compiler, source, "-o", program, *libraries], check=True)
     return program

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <format>
 #include <memory>
 
 #include "cli/commands.hpp"
@@ -90,7 +91,7 @@ void check_outputs(const CompareFlags& flags) {
     if (view.printed && ++printed > 1) {
       fail("only one view can be printed: write this one to a file with {}-out", view.flag);
     }
-    outputs.push_back({fmt::format("{}-out", view.flag), view.file});
+    outputs.push_back({std::format("{}-out", view.flag), view.file});
   }
   std::vector<NamedPath> inputs = {{"the old side", flags.first}, {"the new side", flags.second}};
   if (!flags.recipe.command.empty()) inputs.clear();  // They are revisions.
@@ -143,8 +144,8 @@ void add_compare(CLI::App& app, ExitStatus& status) {
   command->add_flag("--ignore-hardware", flags->ignore_hardware,
                     "Compare result files from different hardware");
   for (CompareView& view : flags->views) {
-    command->add_flag(view.flag, view.printed, fmt::format("Print {}", view.help));
-    command->add_option(fmt::format("{}-out", view.flag), view.file, "Write that to a file")
+    command->add_flag(view.flag, view.printed, std::format("Print {}", view.help));
+    command->add_option(std::format("{}-out", view.flag), view.file, "Write that to a file")
         ->type_name("FILE");
   }
   command->add_option("--pairs-out", flags->pairs_file, "Write the times of every pair to a file")

@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <memory>
+#include <print>
 
 #include "cli/commands.hpp"
 #include "cli/history_options.hpp"
@@ -27,7 +26,7 @@ void show_history(const HistoryArguments& arguments) {
   if (arguments.csv) {
     report::write_history_csv(history, stdout);
   } else {
-    fmt::print("{}", arguments.json ? to_json_text(report::history_json(history))
+    std::print("{}", arguments.json ? to_json_text(report::history_json(history))
                                     : report::history_text(history));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstdio>
+#include <format>
 
 #include "support/display.hpp"
 #include "support/error.hpp"
@@ -56,7 +57,7 @@ void PairedFlags::finish() {
   }
   options.on_pair = [line = ProgressLine(true)](const track::PairEvent& event) mutable {
     const track::Progress& progress = event.progress;
-    line.show(fmt::format("{} of {} benchmarks decided after {:.0f} s (budget {:g} s)",
+    line.show(std::format("{} of {} benchmarks decided after {:.0f} s (budget {:g} s)",
                           progress.decided, progress.benchmarks, progress.seconds,
                           progress.budget));
   };

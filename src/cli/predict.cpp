@@ -1,6 +1,5 @@
-#include <fmt/format.h>
-
 #include <memory>
+#include <print>
 
 #include "cli/commands.hpp"
 #include "data/command_line.hpp"
@@ -19,10 +18,10 @@ void run_predict(const PredictFlags& flags) {
   data::Input input(flags.file);
   const data::Origin origin = train::predict(model, input, flags.options, stdout);
   if (origin.title_lines > 0) {
-    fmt::print(stderr, "gradus: lines left out above the data: {}\n", origin.title_lines);
+    std::print(stderr, "gradus: lines left out above the data: {}\n", origin.title_lines);
   }
   if (origin.rows_dropped > 0) {
-    fmt::print(stderr, "gradus: rows left out for a missing cell: {}\n", origin.rows_dropped);
+    std::print(stderr, "gradus: rows left out for a missing cell: {}\n", origin.rows_dropped);
   }
 }
 

@@ -1,11 +1,12 @@
-#include <fmt/format.h>
-
+#include <format>
 #include <memory>
 
 #include "cli/commands.hpp"
 #include "data/command_line.hpp"
+#include "support/display.hpp"
 #include "support/json.hpp"
 #include "support/output.hpp"
+#include "support/text.hpp"
 #include "train/progress.hpp"
 #include "train/training.hpp"
 #include "train/views.hpp"
@@ -47,7 +48,8 @@ void train_and_report(const TrainFlags& flags) {
         path.append(json_array(weights));
       } else {
         ProgressLine::erase();
-        print_to(stdout, "epoch {}: {}\n", ++epoch, fmt::join(weights, " "));
+        print_to(stdout, "epoch {}: {}\n", ++epoch,
+                 join(weights | std::views::transform(format_number<double>), " "));
       }
     };
   }
@@ -106,7 +108,7 @@ void add_train(CLI::App& app, ExitStatus& status) {
   command
       .add_option_function<std::size_t>(
           "--epochs", [&options](std::size_t epochs) { options.epochs = epochs; },
-          fmt::format("Run this many (until converged, at most {})", kEpochCap))
+          std::format("Run this many (until converged, at most {})", kEpochCap))
       ->transform(data::whole_number());
   command.add_option("--type", flags->type, "The precision to train in (double)")
       ->check(CLI::IsMember({"float", "double", "f32", "f64"}));

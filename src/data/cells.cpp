@@ -1,12 +1,11 @@
 #include "data/cells.hpp"
 
 #include <fast_float/fast_float.h>
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
+#include <format>
 
 namespace gradus::data {
 namespace {
@@ -90,7 +89,7 @@ std::string in_quotes(std::string_view text) {
     if (shown.size() > (starts_character ? kLongest : 2 * kLongest)) {
       return as_utf8(shown) + "\"...";
     }
-    shown += byte < ' ' || byte == 0x7F ? fmt::format("\\x{:02x}", byte) : std::string(1, letter);
+    shown += byte < ' ' || byte == 0x7F ? std::format("\\x{:02x}", byte) : std::string(1, letter);
   }
   return as_utf8(shown) + '"';
 }
@@ -98,9 +97,9 @@ std::string in_quotes(std::string_view text) {
 std::string infinite_value(std::string_view text) {
   const std::optional<double> wide = number_in(text);
   if (wide && std::isfinite(*wide)) {
-    return fmt::format("{} is too large for float; use --type double", in_quotes(text));
+    return std::format("{} is too large for float; use --type double", in_quotes(text));
   }
-  return fmt::format(
+  return std::format(
       "{} is infinite; correct it, or make it NaN and leave such rows out with --missing drop",
       in_quotes(text));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <format>
 
 #include "data/cells.hpp"
 #include "support/error.hpp"
@@ -25,10 +26,10 @@ std::vector<std::size_t> columns_named(const std::vector<std::string>& names,
 
 std::string Columns::describe(std::size_t column) const {
   if (first_index) {
-    return column + 1 == count ? "the label" : fmt::format("index {}", column + *first_index);
+    return column + 1 == count ? "the label" : std::format("index {}", column + *first_index);
   }
-  if (names.empty() || names[column].empty()) return fmt::format("column {}", column + 1);
-  return fmt::format("column {} ({})", column + 1, in_quotes(names[column]));
+  if (names.empty() || names[column].empty()) return std::format("column {}", column + 1);
+  return std::format("column {} ({})", column + 1, in_quotes(names[column]));
 }
 
 std::string Columns::handle(std::size_t column) const {
@@ -61,7 +62,7 @@ std::size_t Columns::find(std::string_view name_or_position, std::string_view so
   const std::string choices =
       names.empty()
           ? "no header was found, so give --header yes if the first row is one, or else"
-          : fmt::format("give one of {}, or",
+          : std::format("give one of {}, or",
                         short_list(count, [this](std::size_t at) { return in_quotes(names[at]); }));
   fail("{} has no column {}; {} a position from {} to {}", source, in_quotes(word), choices, first,
        end - 1);

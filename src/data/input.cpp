@@ -49,7 +49,7 @@ std::string_view Input::peek(std::size_t bytes) {
 }
 
 Input::Content Input::take_all() {
-  struct stat status {};
+  struct stat status{};
   if (descriptor_ >= 0 && fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) &&
       lseek(descriptor_, 0, SEEK_CUR) == static_cast<off_t>(buffer_.size())) {
     const auto size = static_cast<std::size_t>(status.st_size);

@@ -31,7 +31,7 @@ void refuse_other_formats(Input& input) {
   for (const auto& [signature, advice] : kSignatures) {
     if (start.starts_with(signature)) fail("{} {}", input.name(), advice);
   }
-  if (start.find('\0') != start.npos) {
+  if (start.contains('\0')) {
     fail("{} holds zero bytes, so it is UTF-16 or no text at all; save it as UTF-8 text or .npy",
          input.name());
   }

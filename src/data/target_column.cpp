@@ -1,10 +1,9 @@
 #include "data/target_column.hpp"
 
-#include <fmt/format.h>
-
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <format>
 
 #include "data/splitter.hpp"
 
@@ -23,7 +22,7 @@ double TargetColumn::value_of_word(std::string_view word, std::size_t line) {
   const auto known = value_of_word_.find(word);
   if (known != value_of_word_.end()) return known->second;
   if (words_.size() == kMaxWords) {
-    throw BadLine{line, fmt::format(": the target has more than the limit of {} different labels; "
+    throw BadLine{line, std::format(": the target has more than the limit of {} different labels; "
                                     "choose another column with --target",
                                     kMaxWords)};
   }

@@ -48,7 +48,7 @@ class TargetColumn {
   bool is_new_number(double value) const {
     if (numbers_.size() == kNumbersKept) return false;
     // Counted, not searched: which of two classes comes next is a branch that nobody predicts.
-    return std::ranges::count(numbers_, value, &Label::value) == 0;
+    return !std::ranges::contains(numbers_, value, &Label::value);
   }
   double value_of_word(std::string_view word, std::size_t line);
 

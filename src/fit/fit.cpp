@@ -36,8 +36,7 @@ FitResult descend_on_a_standardised_copy(const Samples<T>& samples, Standardiser
   };
   const std::vector<double> zeros(samples.columns());
   std::vector<double> ones = standardiser.factors();
-  std::ranges::replace_if(
-      ones, [](double factor) { return factor != 0; }, 1);
+  std::ranges::replace_if(ones, [](double factor) { return factor != 0; }, 1);
   return fitting::descend(copy, {zeros, ones}, activation, following, standard);
 }
 

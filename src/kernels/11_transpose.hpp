@@ -17,7 +17,7 @@
 namespace gradus::ladder::GRADUS_ISA {
 
 template <class T>
-inline constexpr size_t kRowsInTiles = kLanes<T>* kGroupSize;
+inline constexpr size_t kRowsInTiles = kLanes<T> * kGroupSize;
 
 template <class T>
 size_t tile_size(const Problem<T>& problem) {

@@ -35,7 +35,7 @@ std::atomic<bool> parent_had_threads{false};
 bool threads_are_lost = false;
 
 void before_fork() {
-  struct stat tasks {};  // The folder has two links, and one more for each thread.
+  struct stat tasks{};  // The folder has two links, and one more for each thread.
   parent_had_threads = stat("/proc/self/task", &tasks) != 0 || tasks.st_nlink != 3;
 }
 

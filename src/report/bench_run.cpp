@@ -1,10 +1,8 @@
 #include "report/bench_run.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <map>
+#include <span>
 
 #include "support/display.hpp"
 #include "support/text.hpp"
@@ -77,7 +75,7 @@ Json::Value bench_run_data(const Json::Value& root, track::Results results) {
     }
     Json::Value& row = workload["rows"].append(bench_row_data(measurement, counters));
     row["contender"] = parts[4];
-    row["variant"] = fmt::format("{}", fmt::join(parts.begin() + 5, parts.end() - 1, "/"));
+    row["variant"] = join(std::span(parts).subspan(5, parts.size() - 6), "/");
   }
   if (!data.isNull()) data["caches"] = data_caches(results.context);
   return data;

@@ -1,12 +1,11 @@
 #include "report/comparison_summary.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <format>
 #include <vector>
 
 #include "report/text.hpp"
+#include "support/text.hpp"
 
 namespace gradus::report {
 namespace {
@@ -17,7 +16,7 @@ using track::Verdict;
 using Quote = std::string (*)(std::string_view);
 
 std::string counted_benchmarks(std::size_t count) {
-  return fmt::format("{} benchmark{}", count, count == 1 ? "" : "s");
+  return std::format("{} benchmark{}", count, count == 1 ? "" : "s");
 }
 
 std::string why_it_failed(const Comparison& comparison) {
@@ -28,10 +27,10 @@ std::string why_it_failed(const Comparison& comparison) {
       return one.verdict == verdict && comparison.is_finding(one);
     });
     if (count == 0) continue;
-    parts.push_back(fmt::format("{} {}{}", count, to_string(verdict),
+    parts.push_back(std::format("{} {}{}", count, to_string(verdict),
                                 verdict > Verdict::slower ? " under --strict" : ""));
   }
-  return fmt::format("{}, of {}.", fmt::join(parts, ", "),
+  return std::format("{}, of {}.", join(parts, ", "),
                      counted_benchmarks(comparison.benchmarks.size()));
 }
 
@@ -41,22 +40,22 @@ std::string why_it_is_undecided(const Comparison& comparison, Quote quote) {
   std::size_t open = 0;
   for (const ComparedBenchmark& benchmark : comparison.benchmarks) {
     if (benchmark.undecided && benchmark.verdict == Verdict::failed) {
-      return fmt::format("neither side can run {}: {}", quote(benchmark.name),
+      return std::format("neither side can run {}: {}", quote(benchmark.name),
                          quote(benchmark.note));
     }
     if (benchmark.undecided && ++open <= kMostNamed) names.push_back(quote(benchmark.name));
   }
   if (open == 0) return "the comparison did not finish.";
-  if (open > kMostNamed) names.push_back(fmt::format("and {} more", open - kMostNamed));
-  return fmt::format("{} may be over the tolerance of {:g}%: {}.", counted_benchmarks(open),
+  if (open > kMostNamed) names.push_back(std::format("and {} more", open - kMostNamed));
+  return std::format("{} may be over the tolerance of {:g}%: {}.", counted_benchmarks(open),
                      comparison.tolerance_percent.value_or(track::kDefaultTolerancePercent),
-                     fmt::join(names, ", "));
+                     join(names, ", "));
 }
 
 std::string why_it_passed(const Comparison& comparison) {
   if (!comparison.geometric_mean()) return "no benchmark was timed on both sides.";
   if (!comparison.tolerance_percent) return "no benchmark was shown to be slower.";
-  return fmt::format(
+  return std::format(
       "every benchmark is under the tolerance of {:g}%, and none was shown to be slower.",
       *comparison.tolerance_percent);
 }
@@ -68,7 +67,7 @@ std::string figures_of_suite(const Comparison& comparison, Quote quote) {
   const double highest = worst->highest_ratio();
   const std::size_t timed = std::ranges::count_if(
       comparison.benchmarks, [](const auto& one) { return one.estimate.has_value(); });
-  return fmt::format("Geometric mean {} over {}. Worst change still possible: {}, in {}.",
+  return std::format("Geometric mean {} over {}. Worst change still possible: {}, in {}.",
                      track::format_change(*mean), counted_benchmarks(timed),
                      highest < track::kUnbounded ? track::format_change(highest) : "any",
                      quote(worst->name));
@@ -77,7 +76,7 @@ std::string figures_of_suite(const Comparison& comparison, Quote quote) {
 std::string advice_on(const Comparison& comparison) {
   if (comparison.interrupted) return "Interrupted: this is what was known by then.";
   if (comparison.budget_needed) {
-    return fmt::format("The budget was too small to decide everything. Try --budget {:.0f}",
+    return std::format("The budget was too small to decide everything. Try --budget {:.0f}",
                        *comparison.budget_needed);
   }
   if (comparison.paired || comparison.outcome() != track::Outcome::undecided) return "";

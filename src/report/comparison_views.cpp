@@ -1,15 +1,15 @@
 #include "report/comparison_views.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
+#include <format>
 #include <map>
 #include <vector>
 
 #include "report/comparison_summary.hpp"
 #include "report/text.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 #include "track/stats/averages.hpp"
 
 namespace gradus::report {
@@ -26,13 +26,13 @@ constexpr std::size_t kUnfoldedRows = 10;
 using Figures = std::array<std::string, 5>;
 
 std::string in_brackets(const std::string& remark) {
-  return remark.empty() ? "" : fmt::format(" ({})", printable(remark));
+  return remark.empty() ? "" : std::format(" ({})", printable(remark));
 }
 
 std::string interval_text(const track::Estimate& estimate) {
   if (!estimate.bounded()) return "too few pairs";
   if (estimate.low == estimate.high) return "";
-  return fmt::format("{} to {}", track::format_change(estimate.low),
+  return std::format("{} to {}", track::format_change(estimate.low),
                      track::format_change(estimate.high));
 }
 
@@ -55,18 +55,18 @@ std::string verdict_counts(const Comparison& comparison) {
   for (int index = 0; index <= static_cast<int>(Verdict::same); ++index) {
     const auto verdict = static_cast<Verdict>(index);
     if (const std::size_t count = comparison.count(verdict)) {
-      parts.push_back(fmt::format("{} {}", count, to_string(verdict)));
+      parts.push_back(std::format("{} {}", count, to_string(verdict)));
     }
   }
-  return parts.empty() ? "no benchmarks" : fmt::format("{}", fmt::join(parts, ", "));
+  return parts.empty() ? "no benchmarks" : join(parts, ", ");
 }
 
 std::string method_text(const Comparison& comparison) {
-  std::string text = fmt::format("Threshold {:g}% of {} time", comparison.threshold_percent,
+  std::string text = std::format("Threshold {:g}% of {} time", comparison.threshold_percent,
                                  comparison.clock == track::Clock::real ? "wall-clock" : "CPU");
   if (comparison.shard.count > 1) text += ", shard " + to_string(comparison.shard);
   if (!comparison.paired) return text + "; unpaired files cannot show the machine's drift.";
-  return text + fmt::format("; {:g}% intervals; at most {:g}% risk of any false change; {:.1f} s.",
+  return text + std::format("; {:g}% intervals; at most {:g}% risk of any false change; {:.1f} s.",
                             100 * (1 - 2 * track::kIntervalErrorRate), 100 * track::kSuiteErrorRate,
                             comparison.seconds);
 }
@@ -74,12 +74,12 @@ std::string method_text(const Comparison& comparison) {
 std::string in_colour(const std::string& text, Verdict verdict) {
   if (verdict == Verdict::same) return text;
   const int code = verdict <= Verdict::slower ? 31 : verdict <= Verdict::removed ? 33 : 32;
-  return fmt::format("\x1b[{}m{}\x1b[0m", code, text);
+  return std::format("\x1b[{}m{}\x1b[0m", code, text);
 }
 
 std::string markdown_header(const Comparison& comparison) {
-  return fmt::format("| benchmark | verdict | {} |\n| --- | --- | --: | --: | --: | --: | --: |\n",
-                     fmt::join(figure_titles(comparison), " | "));
+  return std::format("| benchmark | verdict | {} |\n| --- | --- | --: | --: | --: | --: | --: |\n",
+                     join(figure_titles(comparison), " | "));
 }
 
 bool blocks(const Comparison& comparison, const ComparedBenchmark& benchmark) {
@@ -87,11 +87,11 @@ bool blocks(const Comparison& comparison, const ComparedBenchmark& benchmark) {
 }
 
 std::string markdown_row(const Comparison& comparison, const ComparedBenchmark& benchmark) {
-  return fmt::format(
+  return std::format(
       "| {0} | {1}{2}{1}{3} | {4} |\n", markdown_excerpt(benchmark.name),
       blocks(comparison, benchmark) ? "**" : "", to_string(benchmark.verdict),
-      benchmark.note.empty() ? "" : fmt::format(" {}", markdown_excerpt(benchmark.note)),
-      fmt::join(figures_of(benchmark), " | "));
+      benchmark.note.empty() ? "" : std::format(" {}", markdown_excerpt(benchmark.note)),
+      join(figures_of(benchmark), " | "));
 }
 
 // "+3.1% (+2.6% to +3.5%)"
@@ -111,18 +111,18 @@ std::string junit_case(const Comparison& comparison, const ComparedBenchmark& be
   if (benchmark.estimate) message += ": " + estimate_text(*benchmark.estimate);
   if (!benchmark.note.empty()) message += ": " + benchmark.note;
   const std::string_view kind = junit_kind(comparison, benchmark);
-  std::string body = fmt::format(R"(<{0} type="{1}" message="{2}">{2}</{0}>)", kind,
+  std::string body = std::format(R"(<{0} type="{1}" message="{2}">{2}</{0}>)", kind,
                                  to_string(benchmark.verdict), xml_text(message));
-  if (kind == "skipped") body = fmt::format(R"(<skipped message="{}"/>)", xml_text(message));
-  if (kind == "system-out") body = fmt::format("<{0}>{1}</{0}>", kind, xml_text(message));
-  return fmt::format("    <testcase classname=\"gradus.compare\" name=\"{}\">{}</testcase>\n",
+  if (kind == "skipped") body = std::format(R"(<skipped message="{}"/>)", xml_text(message));
+  if (kind == "system-out") body = std::format("<{0}>{1}</{0}>", kind, xml_text(message));
+  return std::format("    <testcase classname=\"gradus.compare\" name=\"{}\">{}</testcase>\n",
                      xml_text(benchmark.name), body);
 }
 
 std::string suspect_lines(const std::vector<track::Suspect>& suspects) {
   std::string text;
   for (const track::Suspect& suspect : suspects) {
-    text += fmt::format("  {} {}{}\n", suspect.commit, printable(suspect.subject),
+    text += std::format("  {} {}{}\n", suspect.commit, printable(suspect.subject),
                         in_brackets(suspect.note));
   }
   return text;
@@ -142,21 +142,21 @@ std::string comparison_table(const Comparison& comparison, bool colour) {
     std::size_t width = 0;
     for (const Figures& row : rows) width = std::max(width, row[column].size());
     for (std::size_t row = 0; row < rows.size() && width > 0; ++row) {
-      lines[row] += fmt::format("  {:>{}}", rows[row][column], width);
+      lines[row] += std::format("  {:>{}}", rows[row][column], width);
     }
   }
   // Names come last, where a long one pushes nothing out of line.
   const Summary summary = summarise(comparison, printable);
-  std::string text = fmt::format("{}\n{}\n\n{:{}}{}  benchmark\n", summary.outcome, summary.figures,
+  std::string text = std::format("{}\n{}\n\n{:{}}{}  benchmark\n", summary.outcome, summary.figures,
                                  "verdict", verdict_width, lines[0]);
   for (std::size_t row = 1; row < rows.size(); ++row) {
     const ComparedBenchmark& benchmark = comparison.benchmarks[row - 1];
-    const std::string verdict = fmt::format("{:{}}", to_string(benchmark.verdict), verdict_width);
-    text += fmt::format("{}{}  {}{}\n", colour ? in_colour(verdict, benchmark.verdict) : verdict,
+    const std::string verdict = std::format("{:{}}", to_string(benchmark.verdict), verdict_width);
+    text += std::format("{}{}  {}{}\n", colour ? in_colour(verdict, benchmark.verdict) : verdict,
                         lines[row], printable(benchmark.name), in_brackets(benchmark.note));
   }
   // A long table has scrolled the outcome out of sight.
-  return text + fmt::format("\n{}: {}. {}\n", summary.word, verdict_counts(comparison),
+  return text + std::format("\n{}: {}. {}\n", summary.word, verdict_counts(comparison),
                             method_text(comparison));
 }
 
@@ -165,7 +165,7 @@ std::string comparison_json(const Comparison& comparison) {
   Json::Value json = to_json(comparison);
   std::string opening = "{";
   for (const char* key : {"outcome", "geometric_mean", "worst_possible"}) {
-    opening += fmt::format("\n  \"{}\" : {}", key, to_json_text(json[key]));
+    opening += std::format("\n  \"{}\" : {}", key, to_json_text(json[key]));
     opening.back() = ',';
     json.removeMember(key);
   }
@@ -174,10 +174,10 @@ std::string comparison_json(const Comparison& comparison) {
 
 std::string comparison_markdown(const Comparison& comparison) {
   const Summary summary = summarise(comparison, markdown_excerpt);
-  std::string text = fmt::format("### {}\n\n{}\n", summary.outcome, summary.figures);
+  std::string text = std::format("### {}\n\n{}\n", summary.outcome, summary.figures);
   for (const std::string& notice : comparison.notices)
-    text += fmt::format("\n{}\n", markdown_excerpt(notice));
-  if (!summary.advice.empty()) text += fmt::format("\n{}\n", summary.advice);
+    text += std::format("\n{}\n", markdown_excerpt(notice));
+  if (!summary.advice.empty()) text += std::format("\n{}\n", summary.advice);
 
   std::string unfolded;
   std::string folded;
@@ -190,13 +190,13 @@ std::string comparison_markdown(const Comparison& comparison) {
     (in_sight ? unfolded : folded) += row;
     ++shown;
   }
-  if (!unfolded.empty()) text += fmt::format("\n{}{}", markdown_header(comparison), unfolded);
-  text += fmt::format("\n<details><summary>{}</summary>\n\n{} against {}. {}\n",
+  if (!unfolded.empty()) text += std::format("\n{}{}", markdown_header(comparison), unfolded);
+  text += std::format("\n<details><summary>{}</summary>\n\n{} against {}. {}\n",
                       verdict_counts(comparison), markdown_excerpt(comparison.new_side.label),
                       markdown_excerpt(comparison.old_side.label), method_text(comparison));
-  if (!folded.empty()) text += fmt::format("\n{}{}", markdown_header(comparison), folded);
+  if (!folded.empty()) text += std::format("\n{}{}", markdown_header(comparison), folded);
   if (shown < comparison.benchmarks.size()) {
-    text += fmt::format("\n{} more are in the JSON.\n", comparison.benchmarks.size() - shown);
+    text += std::format("\n{} more are in the JSON.\n", comparison.benchmarks.size() - shown);
   }
   return text + "\n</details>\n";
 }
@@ -209,7 +209,7 @@ std::string comparison_junit(const Comparison& comparison) {
     ++counts[junit_kind(comparison, benchmark)];
   }
   const Summary summary = summarise(comparison, printable);
-  return fmt::format(R"(<?xml version="1.0" encoding="UTF-8"?>
+  return std::format(R"(<?xml version="1.0" encoding="UTF-8"?>
 <testsuites>
   <testsuite name="gradus compare" tests="{}" failures="{}" errors="{}" skipped="{}" time="{:.3f}">
     <properties>
@@ -252,14 +252,14 @@ std::string bisection_text(const track::Bisection& bisection) {
     return "No benchmark is slower: there is nothing to find.\n";
   }
   if (bisection.outcome == Outcome::found) {
-    return fmt::format("{} was slowed by\n{}{} against its parent; {} over the whole range.\n",
+    return std::format("{} was slowed by\n{}{} against its parent; {} over the whole range.\n",
                        printable(bisection.benchmark), suspect_lines(bisection.suspects),
                        estimate_text(*bisection.step),
                        track::format_change(bisection.overall->ratio));
   }
-  std::string text = fmt::format("Cannot decide: {}.\n", printable(bisection.reason));
+  std::string text = std::format("Cannot decide: {}.\n", printable(bisection.reason));
   if (!bisection.overall) return text;
-  return text + fmt::format("{} is {} over the whole range. Suspects:\n{}",
+  return text + std::format("{} is {} over the whole range. Suspects:\n{}",
                             printable(bisection.benchmark), estimate_text(*bisection.overall),
                             suspect_lines(bisection.suspects));
 }

@@ -1,8 +1,8 @@
 #include "report/history_text.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <map>
+#include <print>
 #include <set>
 
 #include "report/text.hpp"
@@ -18,12 +18,12 @@ std::string run_name(const track::Run& run) {
 }
 
 std::string with_plural(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string commit_heading(const track::History& history, const track::Change& change) {
   const track::Run& run = history.runs[change.run];
-  return fmt::format("{}  {:.10}  {}(after {})\n", run_name(run), printable(run.date),
+  return std::format("{}  {:.10}  {}(after {})\n", run_name(run), printable(run.date),
                      run.subject.empty() ? "" : printable(run.subject) + "  ",
                      run_name(history.runs[change.previous_run]));
 }
@@ -32,13 +32,13 @@ std::string change_line(const track::History& history, const track::Change& chan
   const track::Series& series = history.series[change.series];
   const track::Setup& setup = history.setups[series.setup];
   const auto level = [&](double value) {
-    return setup.holds_ratios ? fmt::format("{:.3f}x", value) : format_nanoseconds(value);
+    return setup.holds_ratios ? std::format("{:.3f}x", value) : format_nanoseconds(value);
   };
-  return fmt::format(
+  return std::format(
       "  {} {:>7}  {:>8} -> {:<8}  {}{}\n", change.step.ratio() > 1 ? "slower" : "faster",
       track::format_change(change.step.ratio()), level(change.step.before),
       level(change.step.after), printable(series.name),
-      history.setups.size() > 1 ? fmt::format("  ({})", printable(setup.description)) : "");
+      history.setups.size() > 1 ? std::format("  ({})", printable(setup.description)) : "");
 }
 
 const char* unit_of(const track::Setup& setup) { return setup.holds_ratios ? "ratio" : "ns"; }
@@ -70,17 +70,17 @@ std::string history_text(const track::History& history) {
   }
   if (!history.runs.empty()) {
     for (const std::string& failure : history.runs.back().failures) {
-      text += fmt::format("Failed in the last run: {}\n", printable(failure));
+      text += std::format("Failed in the last run: {}\n", printable(failure));
     }
   }
   if (history.setups.size() > 1) {
     text +=
-        fmt::format("The runs have {} machines, builds or baselines; each has its own series.\n",
+        std::format("The runs have {} machines, builds or baselines; each has its own series.\n",
                     history.setups.size());
   }
   std::set<std::string_view> names;
   for (const track::Series& series : history.series) names.insert(series.name);
-  return text + fmt::format("{} in {} of {}.\n", with_plural(changes.size(), "change"),
+  return text + std::format("{} in {} of {}.\n", with_plural(changes.size(), "change"),
                             with_plural(history.runs.size(), "run"),
                             with_plural(names.size(), "benchmark"));
 }
@@ -119,7 +119,7 @@ void write_history_csv(const track::History& history, std::FILE* out) {
   for (const track::Run& run : history.runs) {
     run_cells.push_back(csv_cell(run.commit) + ',' + csv_cell(run.date));
   }
-  fmt::print(out, "name,commit,date,value,unit,low,high,change,setup\n");
+  std::print(out, "name,commit,date,value,unit,low,high,change,setup\n");
   for (std::size_t index = 0; index < history.series.size(); ++index) {
     const track::Series& series = history.series[index];
     const track::Setup& setup = history.setups[series.setup];
@@ -128,9 +128,10 @@ void write_history_csv(const track::History& history, std::FILE* out) {
     for (const track::Point& point : series.points) {
       const bool bounded = setup.holds_ratios && point.high < track::kUnbounded;
       const auto step = steps.find({index, point.run});
-      fmt::print(out, "{},{},{},{},{},{},{}\n", name, run_cells[point.run], point.value,
-                 unit_of(setup), bounded ? fmt::format("{},{}", point.low, point.high) : ",",
-                 step == steps.end() ? "" : fmt::to_string(step->second), description);
+      std::print(out, "{},{},{},{},{},{},{}\n", name, run_cells[point.run],
+                 format_number(point.value), unit_of(setup),
+                 bounded ? std::format("{},{}", point.low, point.high) : ",",
+                 step == steps.end() ? "" : std::format("{}", step->second), description);
     }
   }
 }

@@ -1,8 +1,7 @@
 #include "report/page.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 #include <iterator>
 
 #include "report/bench_run.hpp"
@@ -30,8 +29,8 @@ Json::Value series_data(const track::Series& series, const track::Setup& setup) 
   std::string values;
   std::size_t previous = 0;
   for (const track::Point& point : series.points) {
-    fmt::format_to(std::back_inserter(gaps), " {}", point.run - previous);
-    fmt::format_to(std::back_inserter(values), " {:.5g}", point.value);
+    std::format_to(std::back_inserter(gaps), " {}", point.run - previous);
+    std::format_to(std::back_inserter(values), " {:.5g}", point.value);
     previous = point.run;
   }
   Json::Value data;

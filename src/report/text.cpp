@@ -1,8 +1,7 @@
 #include "report/text.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 namespace gradus::report {
 
@@ -17,7 +16,7 @@ std::string markdown_code(std::string_view text) {
     code += letter;
   }
   const std::string fence(most_backticks + 1, '`');
-  return fmt::format("{0}{1}{2}{1}{0}", fence, most_backticks > 0 || code.empty() ? " " : "", code);
+  return std::format("{0}{1}{2}{1}{0}", fence, most_backticks > 0 || code.empty() ? " " : "", code);
 }
 
 std::string markdown_excerpt(std::string_view text) {
@@ -30,8 +29,8 @@ std::string markdown_excerpt(std::string_view text) {
 std::string xml_text(std::string_view text) {
   std::string escaped;
   for (const char letter : printable(text)) {
-    const bool special = std::string_view("<>&\"'").find(letter) != std::string_view::npos;
-    escaped += special ? fmt::format("&#{};", int{letter}) : std::string(1, letter);
+    const bool special = std::string_view("<>&\"'").contains(letter);
+    escaped += special ? std::format("&#{};", int{letter}) : std::string(1, letter);
   }
   return escaped;
 }

@@ -1,10 +1,9 @@
 #include "support/display.hpp"
 
-#include <fmt/format.h>
-
 #include <clocale>
 #include <cwchar>
 #include <cwctype>
+#include <format>
 
 namespace gradus {
 namespace {
@@ -32,7 +31,7 @@ std::string replace_bytes(std::string_view text, Allowed allowed, Replacement re
 std::string printable(std::string_view text) {
   return replace_bytes(
       text, [](wchar_t letter) { return std::iswprint(letter) != 0; },
-      [](unsigned char byte) { return fmt::format("\\x{:02x}", byte); });
+      [](unsigned char byte) { return std::format("\\x{:02x}", byte); });
 }
 
 std::string valid_utf8(std::string_view text) {
@@ -44,10 +43,10 @@ std::string valid_utf8(std::string_view text) {
 std::string format_nanoseconds(double nanoseconds) {
   double time = nanoseconds;
   for (const char* unit : {"ns", "us", "ms"}) {
-    if (time < 999.5) return fmt::format("{:.3g} {}", time, unit);
+    if (time < 999.5) return std::format("{:.3g} {}", time, unit);
     time /= 1000;
   }
-  return fmt::format("{:.{}g} s", time, time < 999.5 ? 3 : 6);
+  return std::format("{:.{}g} s", time, time < 999.5 ? 3 : 6);
 }
 
 }  // namespace gradus

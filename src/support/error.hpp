@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include <format>
 #include <stdexcept>
 #include <utility>
 
@@ -9,8 +8,8 @@ namespace gradus {
 
 // Gives up on the job. The tools print the message and exit with status 2.
 template <class... Arguments>
-[[noreturn]] void fail(fmt::format_string<Arguments...> message, Arguments&&... arguments) {
-  throw std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...));
+[[noreturn]] void fail(std::format_string<Arguments...> message, Arguments&&... arguments) {
+  throw std::runtime_error(std::format(message, std::forward<Arguments>(arguments)...));
 }
 
 enum ExitStatus : int { kFine = 0, kFinding = 1, kCouldNotRun = 2 };

@@ -7,6 +7,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <format>
 #include <memory>
 #include <random>
 
@@ -83,7 +84,7 @@ void write_atomically(const fs::path& path, std::string_view content) {
   }
   const fs::path target = link_target(path);
   const fs::path draft =
-      target.parent_path() / fmt::format(".gradus-{}-{:x}.tmp", getpid(), std::random_device()());
+      target.parent_path() / std::format(".gradus-{}-{:x}.tmp", getpid(), std::random_device()());
   const File file(std::fopen(draft.c_str(), "wxe"));
   if (file && fs::exists(old)) fs::permissions(draft, old.permissions());
   if (!write_to(file, content) || fsync(fileno(file.get())) != 0 ||

@@ -17,6 +17,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <format>
 #include <fstream>
 #include <utility>
 
@@ -190,7 +191,7 @@ class Keeper {
     const double cpu = seconds(counts.ru_utime) + seconds(counts.ru_stime);
     double running_ns = 0;
     double queued_ns = 0;
-    std::ifstream(fmt::format("/proc/{}/schedstat", child_)) >> running_ns >> queued_ns;
+    std::ifstream(std::format("/proc/{}/schedstat", child_)) >> running_ns >> queued_ns;
     ending.usage = {.cpu = cpu,
                     .main_cpu = running_ns > 0 ? running_ns / 1e9 : std::min(cpu, ending.seconds),
                     .main_queued = queued_ns / 1e9,

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <fmt/format.h>
-
 #include <cstdio>
 #include <filesystem>
+#include <format>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,11 +26,11 @@ void prepare_outputs(const std::vector<NamedPath>& outputs, const std::vector<Na
 // A file is replaced atomically. A stream such as /dev/stdout is added to, wherever it leads.
 void write_output(const std::filesystem::path& path, std::string_view content);
 
-// Like fmt::print, but an error is left for finish_standard_output.
+// Like std::print, but an error is left for finish_standard_output.
 template <class... Arguments>
-void print_to(std::FILE* stream, fmt::format_string<Arguments...> format,
+void print_to(std::FILE* stream, std::format_string<Arguments...> format,
               Arguments&&... arguments) {
-  const std::string text = fmt::format(format, std::forward<Arguments>(arguments)...);
+  const std::string text = std::format(format, std::forward<Arguments>(arguments)...);
   std::fwrite(text.data(), 1, text.size(), stream);
 }
 

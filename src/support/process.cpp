@@ -9,6 +9,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstring>
+#include <format>
 #include <utility>
 
 #include "support/error.hpp"
@@ -32,9 +33,9 @@ void throw_if_interrupted() {
 }  // namespace
 
 std::string Ending::ending() const {
-  if (timed_out) return fmt::format("was stopped after {:.0f} s", seconds);
-  if (signal != 0) return fmt::format("crashed ({})", strsignal(signal));
-  return fmt::format("exited with status {}", status);
+  if (timed_out) return std::format("was stopped after {:.0f} s", seconds);
+  if (signal != 0) return std::format("crashed ({})", strsignal(signal));
+  return std::format("exited with status {}", status);
 }
 
 Process::Process(const Command& command) : program_(command.words.at(0)) {

@@ -1,6 +1,7 @@
 #include "support/shard.hpp"
 
 #include <charconv>
+#include <format>
 
 #include "support/error.hpp"
 #include "support/hash.hpp"
@@ -20,6 +21,6 @@ Shard parse_shard(std::string_view text) {
   return shard;
 }
 
-std::string to_string(const Shard& shard) { return fmt::format("{}/{}", shard.index, shard.count); }
+std::string to_string(const Shard& shard) { return std::format("{}/{}", shard.index, shard.count); }
 
 }  // namespace gradus

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ranges>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace gradus {
@@ -16,6 +18,11 @@ inline std::vector<std::string> split_text(const std::string& text, char separat
     if (!part.empty()) parts.push_back(std::move(part));
   }
   return parts;
+}
+
+template <std::ranges::viewable_range Parts>
+std::string join(Parts&& parts, std::string_view separator) {
+  return std::ranges::to<std::string>(std::views::join_with(std::forward<Parts>(parts), separator));
 }
 
 // As exec takes them, with a null pointer at the end.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include "data/cells.hpp"
 #include "support/error.hpp"
@@ -163,7 +164,7 @@ std::string model_text(const Model& model) {
 }
 
 Model parse_model(std::string_view text, std::string_view source) {
-  return ModelReader(source).read(parse_json(text, fmt::format("the model {}", source)));
+  return ModelReader(source).read(parse_json(text, std::format("the model {}", source)));
 }
 
 Model read_model(const std::string& path) {

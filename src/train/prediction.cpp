@@ -18,8 +18,7 @@ namespace {
 
 std::string line_of(const Class& kind) {
   std::string line = kind.label;
-  std::ranges::replace_if(
-      line, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
+  std::ranges::replace_if(line, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
   return line + '\n';
 }
 

@@ -1,6 +1,6 @@
 #include "train/progress.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 #include <gradus/fit.hpp>
 
@@ -19,7 +19,7 @@ void TrainingProgress::note(std::size_t epoch, double loss) {
   if (!line_.is_due()) return;
   constexpr std::size_t kBarWidth = 24;
   const std::size_t last = epochs_.value_or(kEpochCap);
-  line_.show(fmt::format("[{:{}}] epoch {} of {}{}, loss {:.6g}",
+  line_.show(std::format("[{:{}}] epoch {} of {}{}, loss {:.6g}",
                          std::string(kBarWidth * epoch / last, '#'), kBarWidth, epoch,
                          epochs_ ? "" : "at most ", last, loss));
 }

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "data/cells.hpp"
 #include "data/columns.hpp"
+#include "support/display.hpp"
 #include "support/error.hpp"
 
 namespace gradus::train {
@@ -85,7 +87,7 @@ class Encoder {
     for (const Label& label : labels_) {
       if (data::as_utf8(label.text) == data::as_utf8(name) || label.value == number) return label;
     }
-    if (number && std::ranges::count(column_.values(), *number) > 0) return {name, *number, 0};
+    if (number && std::ranges::contains(column_.values(), *number)) return {name, *number, 0};
     for (const Label& label : labels_) {
       if (data::lower_case(label.text) == data::lower_case(name)) return label;
     }
@@ -121,7 +123,7 @@ class Encoder {
     const std::span<const double> values = column_.values();
     std::ranges::transform(values, targets.values.extend(values.size()).begin(), [&](double value) {
       if (std::isinf(static_cast<T>(value))) {
-        fail("{}: {}", place_, data::infinite_value(fmt::format("{}", value)));
+        fail("{}: {}", place_, data::infinite_value(std::format("{}", value)));
       }
       return static_cast<T>(value);
     });
@@ -191,13 +193,14 @@ class Encoder {
   [[noreturn]] void refuse_unreachable() const {
     const Range reach = reach_of(rule_.activation);
     const Range found = range();
-    std::string gives = fmt::format("values from {} to {}", reach.low, reach.high);
+    std::string gives = std::format("values from {} to {}", reach.low, reach.high);
     if (rule_.activation == Activation::step) gives = "0 or 1";
     if (rule_.activation == Activation::relu) gives = "values of 0 or more";
     fail(
         "{}: the target runs from {} to {}, but {} gives only {}; use --activation linear, pick "
         "one class against the rest with --positive, or choose another column with --target",
-        place_, found.low, found.high, name_of(rule_.activation), gives);
+        place_, format_number(found.low), format_number(found.high), name_of(rule_.activation),
+        gives);
   }
 
   const data::TargetColumn& column_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <random>
 
 #include <gradus/gradus.hpp>
@@ -98,7 +99,7 @@ void refuse_runaway(const Training& training) {
   const Activation activation = training.model.activation;
   const bool unbounded = activation == Activation::linear || activation == Activation::relu;
   if (unbounded && fit.epochs >= kFewestEpochs && fit.loss > kMostGrowth * fit.first_loss) {
-    throw Divergence(fit.epochs, fmt::format("the loss has grown from {:.3g} to {:.3g}, because "
+    throw Divergence(fit.epochs, std::format("the loss has grown from {:.3g} to {:.3g}, because "
                                              "the learning rate is too large for this data",
                                              fit.first_loss, fit.loss));
   }

@@ -1,10 +1,9 @@
 #include "train/views.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <format>
 
 #include "data/cells.hpp"
 #include "support/display.hpp"
@@ -14,11 +13,11 @@ namespace gradus::train {
 namespace {
 
 std::string summary_line(std::string_view heading, const std::string& text) {
-  return fmt::format("{:<10}{}\n", heading, text);
+  return std::format("{:<10}{}\n", heading, text);
 }
 
 std::string counted(std::size_t count, std::string_view thing) {
-  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+  return std::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
 std::string column_list(const data::Columns& columns, const std::vector<std::size_t>& some) {
@@ -29,19 +28,19 @@ std::string column_list(const data::Columns& columns, const std::vector<std::siz
 }
 
 std::string file_text(const data::Origin& origin) {
-  std::string text = fmt::format("{}: {}", printable(origin.name), origin.format);
+  std::string text = std::format("{}: {}", printable(origin.name), origin.format);
   if (origin.format.ends_with("separated text")) {
     text += origin.columns.names.empty() ? ", no header" : ", with a header";
   }
   if (origin.title_lines > 0) {
-    text += fmt::format(", {} above the data left out", counted(origin.title_lines, "line"));
+    text += std::format(", {} above the data left out", counted(origin.title_lines, "line"));
   }
   return text;
 }
 
 std::string classes_text(const Training& training) {
   const auto one = [](const Class& kind, std::size_t rows) {
-    return fmt::format("{} as {} ({})", data::in_quotes(kind.label), kind.target,
+    return std::format("{} as {} ({})", data::in_quotes(kind.label), format_number(kind.target),
                        counted(rows, "row"));
   };
   const Score& score = training.score;
@@ -50,21 +49,21 @@ std::string classes_text(const Training& training) {
 }
 
 std::string rows_text(const Training& training) {
-  std::string text = fmt::format("{} used", training.score.rows);
-  if (training.holdout) text += fmt::format(", {} held out", training.holdout->rows);
+  std::string text = std::format("{} used", training.score.rows);
+  if (training.holdout) text += std::format(", {} held out", training.holdout->rows);
   if (training.origin.rows_dropped == 0) return text;
-  return text + fmt::format(", {} left out for a missing cell", training.origin.rows_dropped);
+  return text + std::format(", {} left out for a missing cell", training.origin.rows_dropped);
 }
 
 std::string columns_text(const Training& training) {
   const Model& model = training.model;
   const std::vector<std::size_t>& features = training.origin.selection.features;
   std::string text = summary_line(
-      "Columns", fmt::format("{} used: {}", features.size(), column_list(model.columns, features)));
+      "Columns", std::format("{} used: {}", features.size(), column_list(model.columns, features)));
   const auto add = [&](const std::vector<std::size_t>& some, std::string_view fate) {
     if (some.empty()) return;
     text += summary_line(
-        "", fmt::format("{} {}: {}", some.size(), fate, column_list(model.columns, some)));
+        "", std::format("{} {}: {}", some.size(), fate, column_list(model.columns, some)));
   };
   add(training.constant, "of them constant, with weight 0");
   add(model.dropped, "left out");
@@ -89,12 +88,12 @@ std::string ending_text(const FitResult& fit) {
 }
 
 std::string score_text(const Score& score) {
-  std::string text = fmt::format("loss {:.10g}", score.loss);
+  std::string text = std::format("loss {:.10g}", score.loss);
   if (score.right) {
-    text += fmt::format(", accuracy {:.2f}% ({} of {})", 100 * score.accuracy(), *score.right,
+    text += std::format(", accuracy {:.2f}% ({} of {})", 100 * score.accuracy(), *score.right,
                         score.rows);
   }
-  if (score.r_squared) text += fmt::format(", R^2 {:.6f}", *score.r_squared);
+  if (score.r_squared) text += std::format(", R^2 {:.6f}", *score.r_squared);
   return text;
 }
 
@@ -108,16 +107,16 @@ std::string loss_curve(std::span<const double> losses) {
     const double share = span > 0 ? (height(loss) - height(least)) / span : 0;
     curve += kBars.at(std::lround(share * (kBars.size() - 1)));
   }
-  return fmt::format("{}  (log scale, {:.3g} down to {:.3g})", curve, most, least);
+  return std::format("{}  (log scale, {:.3g} down to {:.3g})", curve, most, least);
 }
 
 std::string kernel_text(const Training& training, bool in_float) {
   const FitResult& fit = training.fit;
-  std::string text = fmt::format("{}, {}, {}, {}", fit.plan.kernel, in_float ? "float" : "double",
+  std::string text = std::format("{}, {}, {}, {}", fit.plan.kernel, in_float ? "float" : "double",
                                  fit.plan.isa, counted(fit.plan.threads, "thread"));
   if (fit.epochs == 0) return text;
   const double nanoseconds = 1e9 * fit.seconds / static_cast<double>(fit.epochs);
-  return text + fmt::format(": {} an epoch, {:.1f} GB/s, {:.3g} million rows/s",
+  return text + std::format(": {} an epoch, {:.1f} GB/s, {:.3g} million rows/s",
                             format_nanoseconds(nanoseconds),
                             static_cast<double>(fit.plan.bytes_read) / nanoseconds,
                             1e3 * static_cast<double>(training.score.rows) / nanoseconds);
@@ -126,14 +125,14 @@ std::string kernel_text(const Training& training, bool in_float) {
 std::string weights_text(const Training& training) {
   constexpr std::size_t kMostShown = 16;
   const std::vector<double>& weights = training.model.weights;
-  std::string text = summary_line("Weights", fmt::format("{:<17.10g} bias", weights[0]));
+  std::string text = summary_line("Weights", std::format("{:<17.10g} bias", weights[0]));
   for (std::size_t at = 1; at < std::min(weights.size(), kMostShown); ++at) {
     const std::size_t column = training.origin.selection.features[at - 1];
     text += summary_line(
-        "", fmt::format("{:<17.10g} {}", weights[at], training.model.columns.describe(column)));
+        "", std::format("{:<17.10g} {}", weights[at], training.model.columns.describe(column)));
   }
   if (weights.size() <= kMostShown) return text;
-  return text + summary_line("", fmt::format("and {} more, which --json and -o give",
+  return text + summary_line("", std::format("and {} more, which --json and -o give",
                                              weights.size() - kMostShown));
 }
 
@@ -157,11 +156,12 @@ std::string training_data_text(const Training& training) {
 
 std::string training_result_text(const Training& training, const TrainOptions& options,
                                  std::span<const double> losses) {
-  const std::string steps = options.learning_rate
-                                ? fmt::format("rate {} on {} features", *options.learning_rate,
-                                              options.standardise ? "standardised" : "unscaled")
-                                : "its own steps";
-  std::string text = summary_line("Training", fmt::format("{}, {}; {}", name_of(options.activation),
+  const std::string steps =
+      options.learning_rate
+          ? std::format("rate {} on {} features", format_number(*options.learning_rate),
+                        options.standardise ? "standardised" : "unscaled")
+          : "its own steps";
+  std::string text = summary_line("Training", std::format("{}, {}; {}", name_of(options.activation),
                                                           steps, ending_text(training.fit)));
   text += summary_line("Result", score_text(training.score));
   if (training.holdout) text += summary_line("Held out", score_text(*training.holdout));
@@ -176,7 +176,7 @@ std::string training_warning(const Training& training) {
     return "the loss is higher than at the start; try a lower --learning-rate, or none";
   }
   if (fit.end != FitEnd::epoch_cap) return "";
-  return fmt::format("not converged at the cap of {} epochs; --epochs runs more", kEpochCap);
+  return std::format("not converged at the cap of {} epochs; --epochs runs more", kEpochCap);
 }
 
 Json::Value training_json(const Training& training) {

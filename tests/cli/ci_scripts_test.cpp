@@ -1,6 +1,8 @@
 // The scripts of the GitHub Action, run as a job would run them, against a bare repository.
 #include <gmock/gmock.h>
 
+#include <format>
+
 #include "helpers/git_shell.hpp"
 #include "helpers/results.hpp"
 
@@ -35,7 +37,7 @@ class CiScripts : public GitShell {
   }
 
   std::string push_speed(int nanoseconds, const std::string& branch) const {
-    return sh(fmt::format(R"(cd code; git checkout -qB {1}; echo {0} >speed; git add .
+    return sh(std::format(R"(cd code; git checkout -qB {1}; echo {0} >speed; git add .
                              git commit -q --allow-empty -m 'Take {0} ns'
                              git push -q origin {1}; git rev-parse HEAD)",
                           nanoseconds, branch));
@@ -43,7 +45,7 @@ class CiScripts : public GitShell {
 
   // A fresh shallow checkout of `ref`, then the action's step.
   Outcome job(const std::string& ref, const std::string& settings = "") const {
-    return attempt(fmt::format(R"(
+    return attempt(std::format(R"(
         rm -rf job summary outputs; top=$PWD; git init -q job; cd job
         git remote add origin "file://$top/hub.git"
         git fetch -q --depth 1 origin {0}; git checkout -q FETCH_HEAD
@@ -65,7 +67,7 @@ class CiScripts : public GitShell {
   void record_in_clone(const std::string& clone, int run) const {
     scratch.write("run.json", to_json_text(results_json(run, {{"a", 1}})));
     sh(
-        fmt::format("[ -d {0} ] || git clone -q hub.git {0}\n"
+        std::format("[ -d {0} ] || git clone -q hub.git {0}\n"
                     "gradus record run.json --history {0}/perf --commit c{1}",
                     clone, run));
   }
@@ -181,7 +183,7 @@ TEST_F(CiScripts, APushThatLosesARaceIsRetried) {
 }
 
 TEST_F(CiScripts, ClonesPushingAtOnceLoseNothing) {
-  for (int run = 0; run < 4; ++run) record_in_clone(fmt::format("clone{}", run), run);
+  for (int run = 0; run < 4; ++run) record_in_clone(std::format("clone{}", run), run);
   sh(R"(for clone in clone*; do (cd $clone; ../ci/sync-history perf) & pushers="$pushers $!"; done
         for pusher in $pushers; do wait $pusher; done)");
   EXPECT_EQ(history_on_hub()["runs"], 4);

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <format>
 
 #include "helpers/public_data.hpp"
 #include "helpers/subject.hpp"
@@ -11,11 +12,11 @@ using ::testing::HasSubstr;
 class CompareFiles : public ::testing::Test {
  protected:
   static std::string results(const std::string& rows, const std::string& context = "") {
-    return fmt::format(R"({{"context": {{{}}}, "benchmarks": [{}]}})", context, rows);
+    return std::format(R"({{"context": {{{}}}, "benchmarks": [{}]}})", context, rows);
   }
 
   static std::string row(const std::string& name, double time, const std::string& more = "") {
-    return fmt::format(R"({{"name": "{}", {} "real_time": {}, "cpu_time": 1}})", name, more, time);
+    return std::format(R"({{"name": "{}", {} "real_time": {}, "cpu_time": 1}})", name, more, time);
   }
 
   Outcome compare(const std::string& before, const std::string& after,
@@ -70,7 +71,7 @@ TEST_F(CompareFiles, ATimeThatIsNoNumberFails) {
 
 TEST_F(CompareFiles, ALibraryUpgradeDoesNotSlowThreadedBenchmarksAndSaysSo) {
   const auto rows = [](double time) {
-    return fmt::format(
+    return std::format(
         R"({{"name": "a/process_time", "threads": 4, "real_time": {0}, "cpu_time": {0}}},
                           {{"name": "b", "threads": 4, "real_time": {0}, "cpu_time": 100}})",
         time);

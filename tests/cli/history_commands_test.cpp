@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <csignal>
+#include <format>
 
 #include "helpers/git_shell.hpp"
 #include "helpers/results.hpp"
@@ -14,8 +15,8 @@ class HistoryCommands : public GitShell {
   void write_results(int count, const std::string& name = "a", int other_benchmarks = 0) const {
     for (int run = 0; run < count; ++run) {
       std::map<std::string, double> times{{name, run < count / 2 ? 100 : 200}};
-      for (int other = 0; other < other_benchmarks; ++other) times[fmt::format("b/{}", other)] = 1;
-      scratch.write(fmt::format("{}.json", run), to_json_text(results_json(run, times)));
+      for (int other = 0; other < other_benchmarks; ++other) times[std::format("b/{}", other)] = 1;
+      scratch.write(std::format("{}.json", run), to_json_text(results_json(run, times)));
     }
   }
 

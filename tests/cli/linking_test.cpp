@@ -1,6 +1,7 @@
 // Shared libraries and code layouts, with programs that are really compiled and linked.
-#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <format>
 
 #include "helpers/git_shell.hpp"
 #include "helpers/subject.hpp"
@@ -32,7 +33,7 @@ class Linking : public GitShell {
   void write_cost(const std::string& expression) const {
     scratch.write(
         "repo/cost.c",
-        fmt::format("int cost(void) {{ long place = (long)cost % 4096; return {}; }}", expression));
+        std::format("int cost(void) {{ long place = (long)cost % 4096; return {}; }}", expression));
   }
 
   Outcome compare_with_head(const std::string& build) const {
@@ -46,13 +47,13 @@ class LinkingBuilds : public Linking, public ::testing::WithParamInterface<const
 TEST_P(LinkingBuilds, ASlowdownThatOnlyOneAddressHasPassesWithANote) {
   // The first build finds where the function lies. Only that address is slow in the second.
   write_cost("1000 + (place == 4095 ? 150 : 0) + (place << 12)");
-  sh(fmt::format("cp -r repo trial; cd trial; {}; ./bench --benchmark_out=../place", GetParam()));
+  sh(std::format("cp -r repo trial; cd trial; {}; ./bench --benchmark_out=../place", GetParam()));
   const int place =
       parse_json(scratch.read("place"), "")["benchmarks"][0]["cpu_time"].asInt() >> 12;
   write_cost("1000");
   sh("cd repo; git add .; git commit -qm Start");
 
-  write_cost(fmt::format("1000 + (place == {} ? 150 : 0)", place));
+  write_cost(std::format("1000 + (place == {} ? 150 : 0)", place));
   const Outcome moved = compare_with_head(GetParam());
   EXPECT_EQ(moved.status, 0) << moved.out << moved.err;
   EXPECT_THAT(moved.out, HasSubstr("+15.0% as built, but "));

@@ -1,5 +1,4 @@
 // How every command treats the files that it is told to write.
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "helpers/git_shell.hpp"

@@ -1,5 +1,6 @@
-#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <format>
 
 #include "helpers/git_shell.hpp"
 #include "helpers/subject.hpp"
@@ -16,21 +17,21 @@ class Revisions : public GitShell {
   std::string shell(const std::string& script) const { return sh("cd repo\n" + script); }
 
   void edit(double microseconds) const {
-    scratch.write("repo/source", subject_script(fmt::format("run {} work", microseconds)));
+    scratch.write("repo/source", subject_script(std::format("run {} work", microseconds)));
   }
 
   // A time of 0 does not build.
   std::string commit(double microseconds) {
     edit(microseconds);
     return shell(
-        fmt::format("git add -A; git commit -q --allow-empty -m 'Step {}'\n"
+        std::format("git add -A; git commit -q --allow-empty -m 'Step {}'\n"
                     "git rev-parse HEAD",
                     ++commits));
   }
 
   Outcome gradus(std::vector<std::string> words, const std::string& first_step = "true") const {
     const std::string build =
-        fmt::format("echo >> {} && {} && ! grep 'run 0 ' source && install source bench",
+        std::format("echo >> {} && {} && ! grep 'run 0 ' source && install source bench",
                     shell_quoted(scratch / "builds"), first_step);
     words.insert(words.begin() + 1, {"--repo", scratch / "repo", "--cache", scratch / "cache",
                                      "--build", build, "--program", "bench", "--json"});

@@ -1,12 +1,14 @@
-#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <format>
 #include <sstream>
 
 #include "helpers/git_shell.hpp"
 #include "helpers/public_data.hpp"
+#include "support/display.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace gradus::testing {
 namespace {
@@ -42,14 +44,15 @@ TEST_F(Train, FollowsTheGoldenPaths) {
   const Json::Value golden = read_json(GRADUS_SOURCE_DIR "/tests/golden/model.json");
   std::string table;
   for (const Json::Value& row : golden["table"]) {
-    table += fmt::format("{}\n", fmt::join(doubles_in(row), ","));
+    table += std::format("{}\n",
+                         join(doubles_in(row) | std::views::transform(format_number<double>), ","));
   }
   ASSERT_EQ(golden["activations"].size(), 5);
   for (const std::string& name : golden["activations"].getMemberNames()) {
     SCOPED_TRACE(name);
     const Json::Value& path = golden["activations"][name]["weights_after_each_epoch"];
     const Json::Value result =
-        trained(fmt::format("- --activation {} --scale none --learning-rate {} --epochs {} --trace",
+        trained(std::format("- --activation {} --scale none --learning-rate {} --epochs {} --trace",
                             name, golden["learning_rate"].asDouble(), path.size()),
                 table);
     for (Json::ArrayIndex epoch = 0; epoch < path.size(); ++epoch) {
@@ -62,7 +65,7 @@ TEST_F(Train, FollowsTheGoldenPaths) {
 TEST_F(Train, WeightsAreInTheFilesUnitsAndAConstantColumnGetsZero) {
   const std::string table = "1000001,14.62,7\n1000002,14.62,9\n1000004,14.62,13\n";
   for (const char* flags : {"", "--type float", "--learning-rate 0.5 --epochs 100"}) {
-    const Json::Value result = trained(fmt::format("- --activation linear {}", flags), table);
+    const Json::Value result = trained(std::format("- --activation linear {}", flags), table);
     expect_weights(result["weights"], {-1999995, 2, 0}, 1e-6);
     EXPECT_TRUE(result["converged"].asBool());
   }
@@ -81,7 +84,7 @@ TEST_F(Train, TheSummarySaysWhatWasUsed) {
 TEST_F(Train, DivergenceIsAFindingAndLeavesTheOldModel) {
   sh("printf '1,2\\n2,5\\n3,9\\n' > t.csv; echo old > m.json");
   for (const int epochs : {20, 2000}) {
-    const Outcome outcome = attempt(fmt::format(
+    const Outcome outcome = attempt(std::format(
         "gradus train t.csv --activation linear --learning-rate 5 --epochs {} -o m.json", epochs));
     EXPECT_EQ(outcome.status, 1);
     EXPECT_THAT(outcome.err, AllOf(HasSubstr("in epoch"), HasSubstr("Lower --learning-rate")));
@@ -93,16 +96,16 @@ TEST_F(Train, BadFlagsCannotDoTheJob) {
   scratch.write("t.csv", "1,0\n2,1\n");
   for (const char* flags : {"--epochs -1", "--learning-rate 0", "--learning-rate nan",
                             "--holdout 0.01", "--activation sine", "-o t.csv", "-o no/m.json"}) {
-    EXPECT_EQ(attempt(fmt::format("gradus train t.csv {}", flags)).status, 2) << flags;
+    EXPECT_EQ(attempt(std::format("gradus train t.csv {}", flags)).status, 2) << flags;
   }
   EXPECT_EQ(scratch.read("t.csv"), "1,0\n2,1\n");
 }
 
 TEST_F(Train, HeldOutRowsAreSeededShuffledAndNotLearntFrom) {
   std::string table;
-  for (int row = 0; row < 100; ++row) table += fmt::format("{},{}\n", row, row * row);
+  for (int row = 0; row < 100; ++row) table += std::format("{},{}\n", row, row * row);
   const auto with_seed = [&](int seed) {
-    return trained(fmt::format("- --activation linear --holdout 0.25 --seed {}", seed), table);
+    return trained(std::format("- --activation linear --holdout 0.25 --seed {}", seed), table);
   };
   const Json::Value result = with_seed(1);
   EXPECT_EQ(result["rows"], 75);
@@ -149,7 +152,7 @@ TEST_F(TrainOnPublicData, LogitAgreesWithNumpy) {
     SCOPED_TRACE(answer.file);
     const std::string command =
         shell_quoted(data_file("tables/") + answer.file) + " " + answer.flags;
-    const bool has_rate = command.find("--learning-rate") != std::string::npos;
+    const bool has_rate = command.contains("--learning-rate");
     const Json::Value result =
         trained(command + (has_rate ? "" : " --learning-rate 1 --epochs 200"));
     EXPECT_EQ(result["rows"], answer.rows);
@@ -197,7 +200,7 @@ TEST_F(TrainOnPublicData, LogitFindsNistsCertifiedSigmoid) {
   std::istringstream rows(
       run_shell("tail -n +61 " + shell_quoted(data_file("tables/Rat42.dat"))).out);
   std::string table;
-  for (double y = 0, x = 0; rows >> y >> x;) table += fmt::format("{},{}\n", x, y / 72.462237576);
+  for (double y = 0, x = 0; rows >> y >> x;) table += std::format("{},{}\n", x, y / 72.462237576);
   expect_weights(trained("-", table)["weights"], {-2.6180768402, 0.067359200066}, 1e-9);
 }
 

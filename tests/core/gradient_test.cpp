@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cerrno>
 #include <cfenv>
 #include <cstdlib>
 #include <limits>
@@ -35,6 +36,10 @@ extern "C" void* memalign(std::size_t alignment, std::size_t size) noexcept {
 }
 extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   return memalign(alignment, size);
+}
+extern "C" int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexcept {
+  *memory = memalign(alignment, size);
+  return *memory == nullptr ? ENOMEM : 0;
 }
 #endif
 // NOLINTEND(bugprone-reserved-identifier)

@@ -1,9 +1,10 @@
-#include <fmt/format.h>
-
 #include <cmath>
+#include <format>
 
 #include "helpers/properties.hpp"
 #include "helpers/tables.hpp"
+#include "support/display.hpp"
+#include "support/text.hpp"
 
 namespace gradus::testing {
 namespace {
@@ -79,9 +80,9 @@ TEST(Delimited, OptionsChooseColumnsAndRows) {
 
 TEST(Delimited, FaultsNameTheirPlaceAndRemedy) {
   for (const char* gap : {"", "?", "NA", "NaN", "nan", "n/a", "\"\""}) {
-    EXPECT_THAT(refusal_of(fmt::format("1,2,0\n\n3,{},1\n", gap)),
+    EXPECT_THAT(refusal_of(std::format("1,2,0\n\n3,{},1\n", gap)),
                 Mentions("line 3, column 2", "--missing drop"));
-    EXPECT_THAT(refusal_of(fmt::format("1,2,{}\n3,4,1\n", gap)), Mentions("line 1, column 3"));
+    EXPECT_THAT(refusal_of(std::format("1,2,{}\n3,4,1\n", gap)), Mentions("line 1, column 3"));
   }
   EXPECT_THAT(refusal_of("a,b,y\n1,red,0\n2,tan,1\n"), Mentions("line 2, column 2", "--drop b"));
   EXPECT_THAT(refusal_of("1,x2,0\n3,4,1\n5,6,1\n"), Mentions("line 1, column 2", "text"));
@@ -124,7 +125,7 @@ TEST(Delimited, ARowOfTotalsIsNoData) {
 TEST(Delimited, AFirstRowOfPlaceholdersIsNoRowOfUnits) {
   for (const char* first : {"A,-,-,-", "A,tbd,tbd,tbd", ",#REF!,#REF!,#REF!", ",1 kg,2 m,3 s"}) {
     EXPECT_THAT(
-        refusal_of(fmt::format("id,a,b,y\n{}\nB,1,2,3\nC,4,5,6\n", first), {.drop = {"id"}}),
+        refusal_of(std::format("id,a,b,y\n{}\nB,1,2,3\nC,4,5,6\n", first), {.drop = {"id"}}),
         Mentions("line 2", "is text"));
   }
   EXPECT_EQ(rows_of("id,a,b,y\n,kg,1/s,-\nB,1,2,3\nC,4,5,6\n", {.drop = {"id"}}).size(), 2);
@@ -132,7 +133,7 @@ TEST(Delimited, AFirstRowOfPlaceholdersIsNoRowOfUnits) {
 
 TEST(Delimited, LinesAreCountedAcrossBlocksAndThreads) {
   std::string text = "a;note;y\r\n";
-  for (int row = 0; row < 20'000; ++row) text += fmt::format("{};\"x\r\ny\";{}\r\n", row, row % 2);
+  for (int row = 0; row < 20'000; ++row) text += std::format("{};\"x\r\ny\";{}\r\n", row, row % 2);
   const data::DataOptions options{.read = {.block_bytes = 40'000}, .drop = {"note"}};
   const Rows rows = rows_of(text + "0,25;;1\r\n", options);
   ASSERT_EQ(rows.size(), 20'001);
@@ -152,7 +153,9 @@ TEST(Delimited, AnyTableReadsBackExactlyInBlocksOfAnySize) {
     std::string text;
     for (std::size_t row = 0; row < rows.size(); ++row) {
       rows[row].back() = static_cast<double>(row);
-      text += fmt::format("{}{}", fmt::join(rows[row], separator), line_end);
+      text += std::format("{}{}",
+                          join(rows[row] | std::views::transform(format_number<double>), separator),
+                          line_end);
     }
     if (separator == ";") std::ranges::replace(text, '.', ',');
     const auto block_bytes = *rc::gen::inRange<std::size_t>(1, 200);

@@ -1,7 +1,6 @@
-#include <fmt/format.h>
-
 #include <cmath>
 #include <cstdint>
+#include <format>
 
 #include "helpers/scratch.hpp"
 #include "helpers/tables.hpp"
@@ -15,7 +14,7 @@ std::string npy_file(const std::string& type, const std::string& shape,
                      const std::vector<Stored>& values, bool fortran_order = false) {
   std::string file =
       std::string("\x93NUMPY\1\0\x76\0", 10) +
-      fmt::format("{:117}\n", fmt::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}",
+      std::format("{:117}\n", std::format("{{'descr': '{}', 'fortran_order': {}, 'shape': {}, }}",
                                           type, fortran_order ? "True" : "False", shape));
   for (const Stored& value : values) {
     file.append(reinterpret_cast<const char*>(&value), sizeof(value));
@@ -29,7 +28,7 @@ void expect_every_order(char kind) {
   const auto low = static_cast<Stored>(kind == 'u' ? 200 : -100);
   const Rows expected{{1, static_cast<double>(low), 7}, {3, 4, 8}, {5, 6, 9}};
   for (const char order : {'<', '>'}) {
-    const std::string type = fmt::format("{}{}{}", order, kind, sizeof(Stored));
+    const std::string type = std::format("{}{}{}", order, kind, sizeof(Stored));
     const std::string by_rows = npy_file<Stored>(type, "(3, 3)", {1, low, 7, 3, 4, 8, 5, 6, 9});
     EXPECT_EQ(rows_of(by_rows), expected) << type;
     EXPECT_EQ(rows_of(dataset_of<float>(by_rows)), expected) << type;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <fmt/format.h>
-
+#include <format>
 #include <map>
 #include <string>
 
@@ -13,8 +12,8 @@ namespace gradus::testing {
 inline Json::Value results_json(int minute, const std::map<std::string, double>& nanoseconds) {
   Json::Value root;
   root["context"]["date"] =
-      fmt::format("2024-01-01T{:02}:{:02}:00+00:00", minute / 60, minute % 60);
-  root["context"]["host_name"] = fmt::format("runner-{}", minute);
+      std::format("2024-01-01T{:02}:{:02}:00+00:00", minute / 60, minute % 60);
+  root["context"]["host_name"] = std::format("runner-{}", minute);
   root["context"]["mhz_per_cpu"] = 3000 + minute;
   root["context"]["num_cpus"] = 4;
   for (const auto& [name, time] : nanoseconds) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cmath>
+#include <format>
 
 #include "helpers/git_shell.hpp"
 #include "helpers/public_data.hpp"
@@ -30,7 +31,7 @@ class HistoryTest : public testing::GitShell {
     for (int run = first; run < end; ++run) {
       Json::Value results = results_json(run, times);
       for (const auto& key : context.getMemberNames()) results["context"][key] = context[key];
-      record(results, {.commit = fmt::format("c{}", run)});
+      record(results, {.commit = std::format("c{}", run)});
     }
   }
 
@@ -38,7 +39,7 @@ class HistoryTest : public testing::GitShell {
     for (int run = first; run < end; ++run) {
       const Json::Value context = results_json(run, {})["context"];
       Comparison comparison{.old_side = {.commit = baseline},
-                            .new_side = {.commit = fmt::format("c{}", run)},
+                            .new_side = {.commit = std::format("c{}", run)},
                             .date = context["date"].asString(),
                             .context = context};
       comparison.context["num_cpus"] = run;
@@ -52,7 +53,7 @@ class HistoryTest : public testing::GitShell {
     const History history = load_history(options);
     std::vector<std::string> lines;
     for (const Change& change : history.changes) {
-      lines.push_back(fmt::format("{} {} {:.2f}", history.series[change.series].name,
+      lines.push_back(std::format("{} {} {:.2f}", history.series[change.series].name,
                                   history.runs[change.run].commit, change.step.ratio()));
     }
     return lines;
@@ -68,7 +69,7 @@ class HistoryTest : public testing::GitShell {
   std::vector<std::string> lengths() const {
     std::vector<std::string> lines;
     for (const Series& series : load_history(options).series) {
-      lines.push_back(fmt::format("{}:{}", series.name, series.points.size()));
+      lines.push_back(std::format("{}:{}", series.name, series.points.size()));
     }
     return lines;
   }

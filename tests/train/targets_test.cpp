@@ -1,6 +1,7 @@
-#include <fmt/format.h>
+#include <format>
 
 #include "helpers/tables.hpp"
+#include "support/text.hpp"
 
 namespace gradus::testing {
 namespace {
@@ -12,7 +13,7 @@ using train::Purpose;
 train::Targets<double> targets_of(const std::vector<std::string>& labels, Activation activation,
                                   const std::optional<std::string>& positive = {},
                                   Purpose purpose = Purpose::training) {
-  const std::string text = fmt::format("x,y\n5,{}\n", fmt::join(labels, "\n5,"));
+  const std::string text = std::format("x,y\n5,{}\n", join(labels, "\n5,"));
   return dataset_of(text, {.positive = positive}, activation, purpose).targets;
 }
 

@@ -1,5 +1,6 @@
 #include <atomic>
 #include <cmath>
+#include <format>
 
 #include "data/blocks.hpp"
 #include "data/cells.hpp"
@@ -130,21 +131,21 @@ class RowParser {
   // Nothing for a word. A gap or a bad number is noted in the row.
   template <class Number>
   std::optional<Number> value_in(std::string_view text, std::size_t column, Row& row) {
-    const bool has_comma = text.find(',') != text.npos;
+    const bool has_comma = text.contains(',');
     const std::optional<Number> value = number_in<Number>(text, has_comma ? ',' : '.');
     if (value ? std::isnan(*value) : is_missing(text)) {
       row.has_gap = true;
       if (!options_.drop_missing) {
         const bool is_target = places_[column] == kTarget;
         note(row, column,
-             fmt::format("{}{}", kMissingValue,
+             std::format("{}{}", kMissingValue,
                          is_target ? "; this is the target, unless --target names another" : ""));
       }
       return 0;
     }
     if (!value) return std::nullopt;
     if (std::isinf(*value)) note(row, column, infinite_value(text));
-    if (has_comma || text.find('.') != text.npos) check_mark(text, has_comma, column, row);
+    if (has_comma || text.contains('.')) check_mark(text, has_comma, column, row);
     return value;
   }
 
@@ -157,7 +158,7 @@ class RowParser {
     if (!surely_decimal && !options_.decimal_mark && (seen == kUndecided || seen == mark) &&
         could_be_thousands(text, mark)) {
       note(row, column,
-           fmt::format("{0} is ambiguous: if its {1} groups thousands, save the file without such "
+           std::format("{0} is ambiguous: if its {1} groups thousands, save the file without such "
                        "separators; if it is the decimal mark, give --decimal {1}",
                        in_quotes(text), name));
       return;
@@ -165,30 +166,30 @@ class RowParser {
     if (seen == kUndecided && decimal_mark_.compare_exchange_strong(seen, mark)) return;
     if (seen == mark) return;
     note(row, column,
-         fmt::format("{} has a {} where the file has decimal {}s; use one decimal mark and no "
+         std::format("{} has a {} where the file has decimal {}s; use one decimal mark and no "
                      "thousands separators",
                      in_quotes(text), name, is_comma ? "point" : "comma"));
   }
 
   void note(Row& row, std::size_t column, std::string_view fault) const {
     if (!row.fault.empty()) return;
-    row.fault = fmt::format(", {}: {}", layout_.columns.describe(column), fault);
+    row.fault = std::format(", {}: {}", layout_.columns.describe(column), fault);
   }
 
   std::string not_a_number(std::string_view text, std::size_t column) const {
     std::string advice(how_to_write(text));
     if (has_target_) {
       advice +=
-          fmt::format(", leave the column out with --drop {0}, or predict it with --target {0}",
+          std::format(", leave the column out with --drop {0}, or predict it with --target {0}",
                       layout_.columns.handle(column));
     }
     if (layout_.columns.names.empty()) advice += "; if the line is a header, give --header yes";
-    return fmt::format("{} is text, not a number; {}", in_quotes(text), advice);
+    return std::format("{} is text, not a number; {}", in_quotes(text), advice);
   }
 
   std::string ragged(const Splitter& splitter, const Row& row, std::size_t width) const {
     const bool cut_off = splitter.at_end() && width < places_.size();
-    return fmt::format(
+    return std::format(
         ": a ragged row, with {} cell{} where the table has {} columns ({}); {}", width,
         width == 1 ? "" : "s", places_.size(), in_quotes({row.start, splitter.position()}),
         cut_off ? "the file seems to be cut off, so copy it again or remove the line"

@@ -1,6 +1,7 @@
 #include "data/csv/layout.hpp"
 
 #include <algorithm>
+#include <format>
 #include <set>
 #include <span>
 
@@ -216,7 +217,7 @@ std::vector<std::string> header_of(Rows above, Rows data, const Survey& survey, 
       last.cells[0].text.starts_with('#') || last.cells[0].text == "sep=") {
     return {};
   }
-  throw BadLine{last.line, fmt::format(": the header has {} names but the rows have {} cells; make "
+  throw BadLine{last.line, std::format(": the header has {} names but the rows have {} cells; make "
                                        "them agree, or if it is a title, pass it with --skip-rows",
                                        size, body.width())};
 }
@@ -238,7 +239,7 @@ Columns columns_of(std::vector<std::string> names, std::size_t width) {
 bool shows_decimal_mark(Rows data, char mark) {
   return std::ranges::any_of(data, [mark](const SurveyedRow& row) {
     return std::ranges::any_of(row.cells, [mark](const SurveyedCell& cell) {
-      return cell.kind == Kind::number && cell.text.find(mark) != std::string_view::npos &&
+      return cell.kind == Kind::number && cell.text.contains(mark) &&
              !could_be_thousands(cell.text, mark);
     });
   });

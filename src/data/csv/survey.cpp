@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <format>
 #include <map>
 #include <optional>
 
@@ -40,7 +41,7 @@ std::vector<SurveyedRow> first_rows(std::string_view text, char separator,
         row.cells.push_back(surveyed(splitter.cell()));
       }
       if (row.cells.size() > kMaxColumns) {
-        throw BadLine{row.line, fmt::format(": more than the limit of {} columns", kMaxColumns)};
+        throw BadLine{row.line, std::format(": more than the limit of {} columns", kMaxColumns)};
       }
       rows.push_back(std::move(row));
     }
@@ -118,8 +119,8 @@ Survey survey_of(Input& input, std::size_t first_line) {
   std::optional<BadLine> best_fault;
   for (const char separator : kSeparators) {
     // A file of one column is read as comma-separated.
-    const bool may_apply = separator == ',' || text.find(separator) != text.npos ||
-                           (separator == kBlanks && text.find('\t') != text.npos);
+    const bool may_apply = separator == ',' || text.contains(separator) ||
+                           (separator == kBlanks && text.contains('\t'));
     if (!may_apply) continue;
     std::optional<BadLine> fault;
     Survey survey{separator, first_rows(text, separator, fault)};

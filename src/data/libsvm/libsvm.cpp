@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <deque>
+#include <format>
 
 #include "data/blocks.hpp"
 #include "data/cells.hpp"
@@ -95,7 +96,7 @@ class SparseParser {
       const Entry entry = rows.entries.emplace_back(entry_in(word, words));
       rows.end_index = std::max<std::size_t>(rows.end_index, entry.index + 1);
       rows.has_index_zero = rows.has_index_zero || entry.index == 0;
-      if (std::isnan(entry.value) && gap.empty()) gap = fmt::format("index {}", entry.index);
+      if (std::isnan(entry.value) && gap.empty()) gap = std::format("index {}", entry.index);
     }
     refuse_repeats(std::span(rows.entries).subspan(start), words.line());
     if (gap.empty()) {
@@ -105,7 +106,7 @@ class SparseParser {
       rows.entries.resize(start);
       ++dropped;
     } else {
-      throw BadLine{words.line(), fmt::format(", {}: {}", gap, kMissingValue)};
+      throw BadLine{words.line(), std::format(", {}: {}", gap, kMissingValue)};
     }
   }
 
@@ -122,7 +123,7 @@ class SparseParser {
     if (text.empty() && words.at_end()) refuse_index(word, words);
     if (is_missing(text)) return {static_cast<std::uint32_t>(index), NAN};
     throw BadLine{words.line(),
-                  fmt::format(", index {}: {}", index,
+                  std::format(", index {}: {}", index,
                               value ? infinite_value(text)
                                     : in_quotes(text) + " is text, not a number; correct it")};
   }
@@ -131,12 +132,12 @@ class SparseParser {
     const std::string_view index = word.substr(0, word.find(':'));
     if (index.size() < word.size() && number_in(index).value_or(0) > kMaxColumns) {
       throw BadLine{words.line(),
-                    fmt::format(": index {} is past the limit of {} columns, as rows are held "
+                    std::format(": index {} is past the limit of {} columns, as rows are held "
                                 "dense and would not fit in memory; number the features from 1",
                                 in_quotes(index), kMaxColumns)};
     }
     throw BadLine{words.line(),
-                  fmt::format(": {} is not of the form index:value; {}", in_quotes(word),
+                  std::format(": {} is not of the form index:value; {}", in_quotes(word),
                               words.at_end() ? "the file seems to be cut off, so copy it again"
                                              : "correct it")};
   }
@@ -145,7 +146,7 @@ class SparseParser {
     if (!std::ranges::is_sorted(row, {}, &Entry::index)) std::ranges::sort(row, {}, &Entry::index);
     const auto repeat = std::ranges::adjacent_find(row, {}, &Entry::index);
     if (repeat == row.end()) return;
-    throw BadLine{line, fmt::format(": index {} comes twice; remove one", repeat->index)};
+    throw BadLine{line, std::format(": index {} comes twice; remove one", repeat->index)};
   }
 
   void add_label(std::string_view label, std::size_t line) {

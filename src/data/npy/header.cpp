@@ -40,7 +40,7 @@ void parse_type(std::string_view text, std::string_view source, NpyHeader& heade
   header.type = text.substr(std::min(text.find_first_not_of("<>|="), text.size()));
   constexpr std::string_view kRealTypes[]{"b1", "i1", "i2", "i4", "i8", "u1", "u2",
                                           "u4", "u8", "f2", "f4", "f8", "f16"};
-  if (std::ranges::count(kRealTypes, header.type) == 0) {
+  if (!std::ranges::contains(kRealTypes, header.type)) {
     fail("{} holds values of type {}, not real numbers; save it with astype(float)", source,
          in_quotes(text));
   }

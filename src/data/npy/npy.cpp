@@ -7,12 +7,14 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
+#include <format>
 
 #include "data/cells.hpp"
 #include "data/formats.hpp"
 #include "data/npy/header.hpp"
 #include "platform/team.hpp"
 
+#include "support/display.hpp"
 #include "support/error.hpp"
 
 namespace gradus::data {
@@ -129,12 +131,12 @@ class NpyReader {
         exact_(header_, file_.memory.data()) {}
 
   Table<T> read() && {
-    table_.origin.format = fmt::format(".npy of type {}", header_.type);
+    table_.origin.format = std::format(".npy of type {}", header_.type);
     table_.origin.columns.count = header_.columns;
     table_.origin.selection = request_.select(table_.origin.columns, preview());
     table_.rows = header_.rows - first_row_;
     const std::vector<Run> runs = runs_of(table_.origin.selection.features);
-    const bool in_place = runs.size() == 1 && header_.type == fmt::format("f{}", sizeof(T)) &&
+    const bool in_place = runs.size() == 1 && header_.type == std::format("f{}", sizeof(T)) &&
                           !header_.swapped && !header_.fortran_order &&
                           header_.offset % sizeof(T) == 0;
     if (in_place) {
@@ -204,8 +206,7 @@ class NpyReader {
   }
 
   std::string spelled(double value) const {
-    return header_.type == "f4" ? fmt::format("{}", static_cast<float>(value))
-                                : fmt::format("{}", value);
+    return header_.type == "f4" ? format_number(static_cast<float>(value)) : format_number(value);
   }
 
   void refuse_unless_droppable(std::size_t row) const {

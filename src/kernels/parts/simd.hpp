@@ -1,12 +1,6 @@
 // xsimd for the instruction set being compiled, and every difference between xsimd's versions.
 #pragma once
 
-// GCC 12's own AVX-512 headers raise these.
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 #include <utility>
 
 #include <xsimd/xsimd.hpp>
@@ -73,8 +67,7 @@ template <class T, class Function>
 GRADUS_INLINE Vector<T> from_lanes(Function value_of) {
   return [&]<size_t... kLane>(std::index_sequence<kLane...>) GRADUS_LAMBDA {
     return __builtin_bit_cast(Vector<T>, typename Native<T>::Type{value_of(kLane)...});
-  }
-  (std::make_index_sequence<kLanes<T>>());
+  }(std::make_index_sequence<kLanes<T>>());
 }
 
 // True in the first `count` lanes.

@@ -41,8 +41,7 @@ template <class T>
 
 // `before_flush` lets a kernel add the sums that it keeps elsewhere.
 template <class T, class Function = void (*)()>
-GRADUS_INLINE void count_addition(
-    Accumulators<T>& accumulators, Function before_flush = [] {}) {
+GRADUS_INLINE void count_addition(Accumulators<T>& accumulators, Function before_flush = [] {}) {
   if (++accumulators.additions % kPlainAdditions != 0) return;
   before_flush();
   flush(accumulators);

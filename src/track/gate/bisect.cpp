@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <map>
 #include <unordered_set>
 
@@ -13,7 +14,7 @@ namespace {
 Side side_of(const std::string& commit) { return {commit.substr(0, 12), commit}; }
 
 std::string explain(const ComparedBenchmark& benchmark) {
-  return fmt::format("{}{}{}", to_string(benchmark.verdict), benchmark.note.empty() ? "" : ": ",
+  return std::format("{}{}{}", to_string(benchmark.verdict), benchmark.note.empty() ? "" : ": ",
                      benchmark.note);
 }
 
@@ -76,7 +77,7 @@ class Search {
       result_.overall = worst->estimate;
       options_.only = worst->name;
       options_.always_over_layouts = true;  // A lucky layout must not hide a slow commit.
-      announce_(fmt::format("{} slowed most, by {:.1f}%; {} slowed in all", worst->name,
+      announce_(std::format("{} slowed most, by {:.1f}%; {} slowed in all", worst->name,
                             (worst->estimate->ratio - 1) * 100, ends.count(Verdict::slower)));
       return true;
     }
@@ -87,12 +88,12 @@ class Search {
       result_.outcome = Bisection::Outcome::no_slowdown;
     } else if (!ends.benchmarks.empty()) {
       result_.reason =
-          fmt::format("the verdict on {} at {}, against {}, is {}", ends.benchmarks[0].name,
+          std::format("the verdict on {} at {}, against {}, is {}", ends.benchmarks[0].name,
                       bad_.label, good_.label, explain(ends.benchmarks[0]));
       if (ends.benchmarks[0].verdict == Verdict::failed)
         result_.reason += "; end at an earlier commit, or leave it out with --filter";
       if (ends.budget_needed) {
-        result_.reason += fmt::format("; try --budget {:.0f}", *ends.budget_needed);
+        result_.reason += std::format("; try --budget {:.0f}", *ends.budget_needed);
       }
     }
     return false;
@@ -137,14 +138,14 @@ class Search {
     const bool slow = placed.verdict == Verdict::slower;
     if (!slow && placed.verdict != Verdict::same) {
       skipped_[commit] = explain(placed);
-      announce_(fmt::format("Skipping {} ({})", side_of(commit).label, skipped_[commit]));
+      announce_(std::format("Skipping {} ({})", side_of(commit).label, skipped_[commit]));
       return;
     }
     const std::vector<std::string> listed = commits({commit, "^" + good_.commit});
     const std::unordered_set<std::string> ancestors(listed.begin(), listed.end());
     std::erase_if(suspects_, [&](const auto& one) { return ancestors.contains(one) != slow; });
     if (!slow) found_good_.insert(commit);
-    announce_(fmt::format("{} is {}; commits left: {}", side_of(commit).label,
+    announce_(std::format("{} is {}; commits left: {}", side_of(commit).label,
                           slow ? "slow" : "good", suspects_.size()));
   }
 
@@ -161,7 +162,7 @@ class Search {
     if (step.verdict == Verdict::slower) {
       result_.outcome = Bisection::Outcome::found;
     } else {
-      result_.reason = fmt::format(
+      result_.reason = std::format(
           "against its parent this commit is {}, so the slowdown may be spread over several",
           explain(step));
     }

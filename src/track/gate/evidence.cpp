@@ -1,8 +1,7 @@
 #include "track/gate/evidence.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "track/results/lineup.hpp"
 
@@ -161,18 +160,18 @@ void Evidence::apply_check(ComparedBenchmark& compared, const Trial& check, cons
   if (check.pairs() == 0) {
     if (!is_change(compared.verdict)) return;
     if (compared.verdict == Verdict::slower) compared.verdict = Verdict::inconclusive;
-    compared.note = fmt::format("not confirmed {}", how);
+    compared.note = std::format("not confirmed {}", how);
   } else if (!supports(check, samples_, conditions_->criteria)) {
     const double ratio = check.estimate.ratio;
     const Estimate both = compared.estimate.value_or(Estimate{});
     compared.verdict = Verdict::inconclusive;
     compared.estimate = {both.ratio, std::min(both.low, ratio), std::max(both.high, ratio)};
-    compared.note = joined_notes(compared.note, fmt::format("{} {}", format_change(ratio), how));
+    compared.note = joined_notes(compared.note, std::format("{} {}", format_change(ratio), how));
   }
 }
 
 void Evidence::apply_layouts(ComparedBenchmark& compared) const {
-  const std::string over_layouts = fmt::format(
+  const std::string over_layouts = std::format(
       "{} over {} code layouts", format_change(layouts_.estimate.ratio), layouts_.pairs());
   if (!has_enough_layouts() && no_more_layouts_) {
     compared.note = "as built: other code layouts could not be tried";
@@ -183,11 +182,11 @@ void Evidence::apply_layouts(ComparedBenchmark& compared) const {
     compared.note = over_layouts;
   } else if (supports(layouts_, samples_, conditions_->criteria)) {
     describe(compared, layouts_);
-    compared.note = fmt::format("{} as built, and {}, which is not yet proof",
+    compared.note = std::format("{} as built, and {}, which is not yet proof",
                                 format_change(samples_.estimate.ratio), over_layouts);
   } else {
     describe(compared, layouts_);
-    compared.note = fmt::format("{} as built, but {}; layout moves it by {:.1f}%",
+    compared.note = std::format("{} as built, but {}; layout moves it by {:.1f}%",
                                 format_change(samples_.estimate.ratio), over_layouts,
                                 100 * layouts_.times.deviation());
   }

@@ -1,8 +1,5 @@
 #include "track/gate/fresh_copy.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <fstream>
 
@@ -50,8 +47,7 @@ void FreshCopy::prepare(Command& command, const std::vector<fs::path>& sources,
   std::set<std::string> folders;
   for (std::size_t i = 1; i < files_.size(); ++i) folders.insert(mirrored(files_[i]).parent_path());
   if (folders.empty()) return;
-  command.environment.push_back(
-      path_variable_starting_with("LD_LIBRARY_PATH", fmt::format("{}", fmt::join(folders, ":"))));
+  command.environment.push_back(path_variable_starting_with("LD_LIBRARY_PATH", join(folders, ":")));
 }
 
 }  // namespace gradus::track

@@ -1,6 +1,6 @@
 #include "track/gate/layouts.hpp"
 
-#include <fmt/format.h>
+#include <format>
 
 namespace gradus::track {
 namespace {
@@ -37,7 +37,7 @@ bool Layouts::link_another() {
       }
       // Both sides get the same padding, so that code which did not move is compared in one place.
       const auto seed = static_cast<std::uint32_t>(seed_ + layouts_.size() + kMostLayouts * i);
-      const fs::path output = folder_ / fmt::format("{}-{}-{}", layouts_.size(), int(side), i);
+      const fs::path output = folder_ / std::format("{}-{}-{}", layouts_.size(), int(side), i);
       if (!relinker->link(seed, output)) return false;
       bytes_ += fs::file_size(output);
       layout[side].push_back(output);

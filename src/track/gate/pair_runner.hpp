@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "track/harness/harness.hpp"
@@ -23,7 +24,7 @@ enum class Placement {
 };
 
 inline std::string_view to_string(Placement placement) {
-  return std::array{"together", "alone", "whole_machine"}.at(static_cast<std::size_t>(placement));
+  return std::array{"together", "alone", "whole_machine"}.at(std::to_underlying(placement));
 }
 
 struct PairRequest {

@@ -1,9 +1,11 @@
 #include "track/gate/paired.hpp"
 
 #include <algorithm>
+#include <format>
 
 #include "support/error.hpp"
 #include "support/temporary_folder.hpp"
+#include "support/text.hpp"
 #include "track/gate/process_runner.hpp"
 #include "track/harness/google_benchmark.hpp"
 
@@ -61,15 +63,15 @@ void add_conclusions(const std::vector<PairedBenchmark>& benchmarks, const Lineu
   }
   if (!strays.empty()) {
     comparison.notices.push_back(
-        fmt::format("Both sides list these lines, but run no benchmark of such a name: {}",
-                    fmt::join(strays, ", ")));
+        std::format("Both sides list these lines, but run no benchmark of such a name: {}",
+                    join(strays, ", ")));
   }
   const std::size_t brief = std::ranges::count_if(benchmarks, [](const PairedBenchmark& one) {
     return one.need() == Need::spare_time && one.evidence().lacks_long_loops();
   });
   if (brief > 0) {
     comparison.notices.push_back(
-        fmt::format("There was no time for long loops on {} of the benchmarks. A larger --budget "
+        std::format("There was no time for long loops on {} of the benchmarks. A larger --budget "
                     "would also show costs that come late there.",
                     brief));
   }

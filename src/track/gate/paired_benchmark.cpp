@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "track/stats/averages.hpp"
 
@@ -33,7 +34,7 @@ double pilot_window(const Entrant& entrant, bool self_timed) {
 std::string_view to_string(Stage stage) {
   constexpr std::array kNames = {"pilot", "sampling",   "probe",   "matched",
                                  "alone", "long_loops", "layouts", "done"};
-  return kNames.at(static_cast<std::size_t>(stage));
+  return kNames.at(std::to_underlying(stage));
 }
 
 PairedBenchmark::PairedBenchmark(Entrant entrant, bool self_timed, const Conditions& conditions)

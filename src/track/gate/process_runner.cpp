@@ -1,9 +1,9 @@
 #include "track/gate/process_runner.hpp"
 
-#include <fmt/format.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
+#include <format>
 
 #include "platform/machine.hpp"
 
@@ -21,7 +21,7 @@ constexpr std::size_t kLongestVariable = 120'000;
 constexpr unsigned kMostLibraryShift = 1 << 16;
 
 bool forbids_programs(const fs::path& folder) {
-  struct statvfs status {};
+  struct statvfs status{};
   return statvfs(folder.c_str(), &status) == 0 && (status.f_flag & ST_NOEXEC) != 0;
 }
 
@@ -76,7 +76,7 @@ bool ProcessRunner::provide_layout(std::size_t layout) {
 
 ProcessRunner::Launch ProcessRunner::prepare(std::size_t core, SideIndex side,
                                              const PairRequest& request) {
-  const fs::path own = folder_ / fmt::format("{}-{}", core, side == kOld ? "old" : "new");
+  const fs::path own = folder_ / std::format("{}-{}", core, side == kOld ? "old" : "new");
   Launch launch{side,
                 sides_[side].program.command(),
                 {request.names, request.window, own.string() + ".json"}};

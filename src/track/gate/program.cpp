@@ -1,11 +1,13 @@
 #include "track/gate/program.hpp"
 
 #include <algorithm>
+#include <format>
 #include <fstream>
 #include <set>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace gradus::track {
 namespace {
@@ -81,8 +83,8 @@ std::vector<std::string> set_aside_common_libraries(const BothSides<Program>& pr
     notices.push_back(library.filename());
   }
   if (notices.empty()) return {};
-  return {fmt::format("Both sides load the same {}, so no change there is measured.",
-                      fmt::join(notices, ", "))};
+  return {std::format("Both sides load the same {}, so no change there is measured.",
+                      join(notices, ", "))};
 }
 
 }  // namespace gradus::track

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "track/harness/google_benchmark_json.hpp"
 #include "track/harness/google_benchmark_threads.hpp"
 #include "track/stats/averages.hpp"
@@ -84,7 +85,7 @@ Comparison compare_files(const std::filesystem::path& old_file,
   const auto differences = hardware_differences(files.context(kOld), files.context(kNew));
   if (!differences.empty() && !ignore_hardware) {
     fail("{} and {} come from different hardware:\n  {}\nPass --ignore-hardware to compare them.",
-         labels[kOld], labels[kNew], fmt::join(differences, "\n  "));
+         labels[kOld], labels[kNew], join(differences, "\n  "));
   }
 
   Comparison comparison = begin_comparison(options, labels);

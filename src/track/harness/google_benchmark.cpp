@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <unordered_set>
 
 #include "support/error.hpp"
@@ -37,7 +38,7 @@ Command timing_command(const Command& program, const std::string& filter, double
                        const std::filesystem::path& report) {
   std::filesystem::remove(report);
   Command command = with_flags(
-      program, {fmt::format("--benchmark_min_time={:.9f}", window), "--benchmark_repetitions=1"},
+      program, {std::format("--benchmark_min_time={:.9f}", window), "--benchmark_repetitions=1"},
       {"--benchmark_filter=" + filter, "--benchmark_out=" + report.string(),
        "--benchmark_out_format=json"});
   command.keep_output = false;
@@ -53,18 +54,18 @@ std::string last_words(const Finished& finished) {
   for (const char* remark : {"***WARNING***", "Load Average", "-- LOG(0)"}) {
     if (lines.back().starts_with(remark)) return "";
   }
-  return fmt::format(": {}", lines.back().substr(0, kLongest));
+  return std::format(": {}", lines.back().substr(0, kLongest));
 }
 
 std::string describe_fault(const Finished& finished) {
   if (!finished.timed_out) return finished.ending() + last_words(finished);
-  return fmt::format("hung: no result within {:.0f} s (see --timeout)", finished.seconds);
+  return std::format("hung: no result within {:.0f} s (see --timeout)", finished.seconds);
 }
 
 bool is_whole_report(const std::string& text) {
   const std::size_t last = text.find_last_not_of(" \r\n");
   return last != std::string::npos && text[last] == '}' && !text.ends_with("\n    }") &&
-         text.find("\"benchmarks\"") != std::string::npos;
+         text.contains("\"benchmarks\"");
 }
 
 // Takes out of a listing what the program prints even when it lists nothing.
@@ -109,7 +110,7 @@ Listing GoogleBenchmark::list(const Command& program, const std::string& label,
   };
   const Finished all = list_with({});
   if (all.signal != 0 || all.timed_out) {
-    throw BrokenProgram(fmt::format("{} at start-up {}", label, describe_fault(all)));
+    throw BrokenProgram(std::format("{} at start-up {}", label, describe_fault(all)));
   }
   if (!all.ok()) fail("{} cannot list its benchmarks: it {}", label, describe_fault(all));
   const std::string chatter = list_with({"--benchmark_filter=^$"}).output;
@@ -121,12 +122,12 @@ Listing GoogleBenchmark::list(const Command& program, const std::string& label,
   if (std::ranges::count(list_with({"--benchmark_filter=\n"}).output, '\n') >
       std::ranges::count(chatter, '\n')) {
     const Report report = run_briefly(program, "\n", scratch);
-    if (!report.fault.empty()) throw BrokenProgram(fmt::format("{} {}", label, report.fault));
+    if (!report.fault.empty()) throw BrokenProgram(std::format("{} {}", label, report.fault));
     for (const Measurement& row : report.results.benchmarks) rejoin(names_, row.name);
   }
   listing.names = names_;
   for (const std::string& name : names_) {
-    if (name.find("/manual_time") != std::string::npos) listing.self_timed.insert(name);
+    if (name.contains("/manual_time")) listing.self_timed.insert(name);
   }
   return listing;
 }
@@ -181,7 +182,7 @@ std::string exact_filter(const std::vector<std::string>& names) {
   for (const std::string& name : names) {
     if (&name != names.data()) filter += '|';
     for (const char letter : name) {
-      if (kSpecial.find(letter) != std::string_view::npos) filter += '\\';
+      if (kSpecial.contains(letter)) filter += '\\';
       filter += letter;
     }
   }

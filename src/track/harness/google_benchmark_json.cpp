@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <regex>
 #include <unordered_map>
 #include <unordered_set>
@@ -36,7 +37,7 @@ void add_time(Measurement& measurement, const Json::Value& row, Clock clock) {
   if (std::isfinite(time) && time >= 0) {
     (clock == Clock::real ? measurement.real_ns : measurement.cpu_ns).push_back(time);
   } else if (clock == Clock::real) {
-    measurement.error = fmt::format("its time is {}", time);
+    measurement.error = std::format("its time is {}", time);
   }
 }
 

@@ -1,7 +1,6 @@
 #include "track/harness/google_benchmark_threads.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <regex>
 
 namespace gradus::track {
@@ -15,7 +14,7 @@ std::optional<bool> divides_by_threads(const Json::Value& context) {
   static const std::regex kRelease(R"(v?1\.(8\.[45]|9\.[0-9]))");
   const std::string version = context["library_version"].asString().substr(0, 8);
   if (!std::regex_match(version, kRelease)) return std::nullopt;
-  return version.find("1.8") != std::string::npos;
+  return version.contains("1.8");
 }
 
 void multiply_by_threads(Results& results) {
@@ -23,10 +22,10 @@ void multiply_by_threads(Results& results) {
     if (benchmark.threads == 1) continue;
     for (double& time : benchmark.real_ns) time *= benchmark.threads;
     // A thread's own CPU time was never divided.
-    const bool of_process = benchmark.name.find("/process_time") != std::string::npos;
+    const bool of_process = benchmark.name.contains("/process_time");
     for (double& time : benchmark.cpu_ns) time *= of_process ? benchmark.threads : 1;
     benchmark.remark =
-        fmt::format("times from Google Benchmark before 1.9 are multiplied by its {:g} threads",
+        std::format("times from Google Benchmark before 1.9 are multiplied by its {:g} threads",
                     benchmark.threads);
   }
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <format>
 #include <map>
 #include <tuple>
 #include <unordered_map>
@@ -56,7 +57,7 @@ std::vector<std::size_t> first_shards(const HistoryFolder& folder, const CommitP
     if (place != places.end()) {
       by_commit[{place->second.rank, ""}].push_back(file);
     } else {
-      by_commit[{0, commit.empty() ? fmt::format("\n{}", file) : commit}].push_back(file);
+      by_commit[{0, commit.empty() ? std::format("\n{}", file) : commit}].push_back(file);
     }
   }
   std::vector<std::size_t> first(folder.files.size());

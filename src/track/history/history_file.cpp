@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <format>
 #include <iterator>
 
 #include "support/error.hpp"
@@ -24,8 +25,7 @@ void spell_out(const Json::Value& value, std::string& text) {
     }
     text += '}';
   } else if (value.isNumeric()) {
-    const fmt::format_int bits(std::bit_cast<std::uint64_t>(value.asDouble()));
-    text.append(bits.data(), bits.size());
+    text += std::to_string(std::bit_cast<std::uint64_t>(value.asDouble()));
   } else {
     text += value.asString();
   }
@@ -45,7 +45,7 @@ bool is_sound(const std::filesystem::path& path, const Json::Value& id) {
 std::string digest_of(const Json::Value& document) {
   std::string text;
   spell_out(document, text);
-  return fmt::format("{:016x}", stable_hash(text));
+  return std::format("{:016x}", stable_hash(text));
 }
 
 StoredFile store_history_file(const std::filesystem::path& folder, std::string_view prefix,
@@ -59,7 +59,7 @@ StoredFile store_history_file(const std::filesystem::path& folder, std::string_v
   std::replace_if(
       name.begin(), name.end(), [](unsigned char letter) { return std::isalnum(letter) == 0; },
       '_');
-  const std::filesystem::path path = folder / fmt::format("{}-{}.json", name, id);
+  const std::filesystem::path path = folder / std::format("{}-{}.json", name, id);
   if (is_sound(path, document["id"])) return {path, false};
 
   std::error_code error;

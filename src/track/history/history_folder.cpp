@@ -1,13 +1,14 @@
 #include "track/history/history_folder.hpp"
 
-#include <fmt/chrono.h>
-
 #include <algorithm>
+#include <chrono>
 #include <cmath>
+#include <format>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 #include "track/history/recording.hpp"
 #include "track/vcs/ancestry.hpp"
 
@@ -23,7 +24,7 @@ std::string describe_machine(const Json::Value& run) {
   if (machine.isMember("num_cpus")) add(machine["num_cpus"].asString() + " CPUs");
   add(run["build"]["compiler"].asString());
   add(run["build"]["build_type"].asString());
-  return fmt::format("{} [{:.6}]", text.empty() ? "unknown machine" : text,
+  return std::format("{} [{:.6}]", text.empty() ? "unknown machine" : text,
                      digest_of(run["fingerprint"]));
 }
 
@@ -74,8 +75,8 @@ class FolderReader {
   RunFile run_file(const Json::Value& run, const std::filesystem::directory_entry& entry) {
     RunFile file{run["commit"].asString(), run["date"].asString(), entry.last_write_time()};
     if (file.date.empty()) {
-      const auto written = std::chrono::file_clock::to_sys(file.written).time_since_epoch();
-      file.date = fmt::format("{:%FT%TZ}", fmt::gmtime(written / std::chrono::seconds(1)));
+      const auto written = std::chrono::file_clock::to_sys(file.written);
+      file.date = std::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(written));
     }
     file.readings.reserve(run["times"].size() + run["ratios"].size());
     for (const bool ratios : {false, true}) {
@@ -109,7 +110,7 @@ class FolderReader {
     const bool bound_to_machine = !ratios || !run["paired"].asBool();
     const bool cpu_time = run["clock"] == "cpu";
     const std::string label = run["label"].asString();
-    const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}", ratios, cpu_time, label,
+    const std::string key = std::format("{}\n{}\n{}\n{}\n{}", ratios, cpu_time, label,
                                         ratios ? run["baseline"].asString() : "",
                                         bound_to_machine ? run["fingerprint"].asString() : "");
     if (const auto known = setups_.find(key); known != setups_.end()) return known->second;
@@ -118,7 +119,7 @@ class FolderReader {
     if (ratios) parts.push_back(describe_baseline(run["baseline"].asString()));
     if (cpu_time) parts.emplace_back("CPU time");
     if (bound_to_machine) parts.push_back(describe_machine(run));
-    folder_.setups.push_back({ratios, fmt::format("{}", fmt::join(parts, ", "))});
+    folder_.setups.push_back({ratios, join(parts, ", ")});
     return setups_[key] = folder_.setups.size() - 1;
   }
 

@@ -1,10 +1,10 @@
 #include "track/history/recording.hpp"
 
-#include <fmt/chrono.h>
-
+#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <ctime>
+#include <format>
 
 #include "support/error.hpp"
 #include "track/harness/google_benchmark_json.hpp"
@@ -145,7 +145,8 @@ std::string utc_date(const std::string& text) {
     if (rest == nullptr) continue;
     std::tm zone{};  // Stays UTC if the text names none.
     strptime(rest + std::strspn(rest, ".0123456789"), "%z", &zone);
-    return fmt::format("{:%FT%TZ}", fmt::gmtime(timegm(&parts) - zone.tm_gmtoff));
+    const std::chrono::seconds since_1970(timegm(&parts) - zone.tm_gmtoff);
+    return std::format("{:%FT%TZ}", std::chrono::sys_seconds(since_1970));
   }
   return "";
 }

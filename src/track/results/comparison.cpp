@@ -5,6 +5,7 @@
 #include <cmath>
 #include <ctime>
 #include <tuple>
+#include <utility>
 
 #include "support/error.hpp"
 #include "support/json.hpp"
@@ -78,7 +79,7 @@ ComparedBenchmark parse_compared(const Json::Value& json) {
 }  // namespace
 
 std::string_view to_string(Verdict verdict) {
-  return kVerdictNames.at(static_cast<std::size_t>(verdict));
+  return kVerdictNames.at(std::to_underlying(verdict));
 }
 
 Verdict judge(const Estimate& estimate, double threshold_percent) {
@@ -90,7 +91,7 @@ Verdict judge(const Estimate& estimate, double threshold_percent) {
 }
 
 std::string_view to_string(Outcome outcome) {
-  return std::array{"passed", "failed", "undecided"}.at(static_cast<std::size_t>(outcome));
+  return std::array{"passed", "failed", "undecided"}.at(std::to_underlying(outcome));
 }
 
 bool Comparison::is_finding(const ComparedBenchmark& benchmark) const {

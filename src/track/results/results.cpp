@@ -1,17 +1,17 @@
 #include "track/results/results.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
+#include <format>
 
+#include "support/display.hpp"
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace gradus::track {
 namespace {
 
 std::string plain_text(const Json::Value& value) {
-  if (value.isNumeric()) return fmt::format("{}", value.asDouble());  // 4.0 is 4.
+  if (value.isNumeric()) return format_number(value.asDouble());  // 4.0 is 4.
   if (value.isConvertibleTo(Json::stringValue)) return value.asString();
   std::string text = to_json_text(value, JsonLayout::one_line);
   text.pop_back();
@@ -22,11 +22,11 @@ std::string describe_caches(const Json::Value& caches) {
   std::vector<std::string> parts;
   for (const Json::Value& cache : caches) {
     if (!cache.isObject() || !cache["size"].isNumeric()) return plain_text(caches);
-    parts.push_back(fmt::format("L{} {} {:g} KiB shared by {}", plain_text(cache["level"]),
+    parts.push_back(std::format("L{} {} {:g} KiB shared by {}", plain_text(cache["level"]),
                                 plain_text(cache["type"]), cache["size"].asDouble() / 1024,
                                 plain_text(cache["num_sharing"])));
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return join(parts, ", ");
 }
 
 }  // namespace
@@ -37,7 +37,7 @@ const Measurement* Results::find(const std::string& name) const {
 }
 
 std::string numbered_name(const std::string& name, std::size_t occurrence) {
-  return occurrence == 1 ? name : fmt::format("{} #{}", name, occurrence);
+  return occurrence == 1 ? name : std::format("{} #{}", name, occurrence);
 }
 
 Json::Value hardware_of(const Json::Value& context) {
@@ -58,7 +58,7 @@ std::vector<std::string> hardware_differences(const Json::Value& old_context,
   for (const std::string& key : before.getMemberNames()) {
     if (!after.isMember(key) || before[key] == after[key]) continue;
     differences.push_back(
-        fmt::format("{}: {} against {}", key, before[key].asString(), after[key].asString()));
+        std::format("{}: {} against {}", key, before[key].asString(), after[key].asString()));
   }
   return differences;
 }

@@ -13,7 +13,7 @@ namespace {
 std::vector<bool> match_text(const std::string& text, const std::vector<std::string>& names) {
   std::vector<bool> matches(names.size());
   for (std::size_t i = 0; i < names.size(); ++i) {
-    matches[i] = names[i].find(text) != std::string::npos;
+    matches[i] = names[i].contains(text);
   }
   return matches;
 }

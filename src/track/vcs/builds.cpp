@@ -8,10 +8,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <format>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/hash.hpp"
+#include "support/text.hpp"
 #include "track/vcs/checkout.hpp"
 #include "track/vcs/link_record.hpp"
 #include "track/vcs/working_tree.hpp"
@@ -40,7 +42,7 @@ class FolderLock {
       if (errno != EWOULDBLOCK) fail("cannot lock the build cache: {}", std::strerror(errno));
       return false;
     }
-    struct stat status {};
+    struct stat status{};
     return fstat(descriptor_, &status) == 0 && status.st_nlink > 0;
   }
 
@@ -78,7 +80,7 @@ std::string describe_toolchain() {
 std::string last_lines(const std::string& text) {
   const std::vector<std::string> lines = split_text(text);
   const auto shown = static_cast<std::ptrdiff_t>(std::min(lines.size(), kShownBuildLines));
-  return fmt::format("{}", fmt::join(lines.end() - shown, lines.end(), "\n"));
+  return join(std::ranges::subrange(lines.end() - shown, lines.end()), "\n");
 }
 
 void remove_entry(const fs::path& entry) {
@@ -124,16 +126,16 @@ Build Builder::build_working_tree() {
 
 Build Builder::obtain(const Side& side, const std::string& content, const Fill& fill) {
   const std::string key =
-      fmt::format("{}\n{}\n{}\n{}\n{}\n{}", kLinkRecordVersion, side.commit, content,
+      std::format("{}\n{}\n{}\n{}\n{}\n{}", kLinkRecordVersion, side.commit, content,
                   recipe_.command, recipe_.program.string(), toolchain_);
-  const fs::path entry = recipe_.cache / fmt::format("{}{:016x}", kEntryPrefix, stable_hash(key));
+  const fs::path entry = recipe_.cache / std::format("{}{:016x}", kEntryPrefix, stable_hash(key));
   const fs::path program = entry / kTree / recipe_.program;
   const auto is_built = [&] { return fs::exists(entry / kStamp) && fs::exists(program); };
   for (bool made = false;;) {
     fs::create_directories(entry);
     auto lock = std::make_shared<FolderLock>(entry);
     if (is_built() && lock->try_lock(LOCK_SH) && is_built()) {
-      if (!made) announce_(fmt::format("Using the cached build of {}", side.label));
+      if (!made) announce_(std::format("Using the cached build of {}", side.label));
       fs::last_write_time(entry / kStamp, fs::file_time_type::clock::now());
       trim_cache();
       return {side, lock, entry / kTree, program, entry / kLinks};
@@ -149,7 +151,7 @@ Build Builder::obtain(const Side& side, const std::string& content, const Fill& 
 }
 
 void Builder::make(const Side& side, const fs::path& entry, const Fill& fill) const {
-  announce_(fmt::format("Building {}", side.label));
+  announce_(std::format("Building {}", side.label));
   const fs::path tree = entry / kTree;
   try {
     fs::remove(entry / kStamp);
@@ -164,12 +166,12 @@ void Builder::make(const Side& side, const fs::path& entry, const Fill& fill) co
     record_links(command, recipe_.cache, entry / kLinks);
     const Finished finished = run_process(command);
     if (!finished.ok()) {
-      throw BuildFailed(fmt::format("the build of {} {}\n{}", side.label, finished.ending(),
+      throw BuildFailed(std::format("the build of {} {}\n{}", side.label, finished.ending(),
                                     last_lines(finished.errors)));
     }
     if (!fs::is_regular_file(tree / recipe_.program)) {
       throw BuildFailed(
-          fmt::format("the build of {} did not make {}", side.label, recipe_.program.string()));
+          std::format("the build of {} did not make {}", side.label, recipe_.program.string()));
     }
     write_atomically(entry / kStamp, side.commit + '\n');
   } catch (...) {

@@ -1,6 +1,7 @@
 #include "track/vcs/checkout.hpp"
 
 #include <cctype>
+#include <format>
 
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -61,7 +62,7 @@ Repository borrow_history(const Repository& source, const std::string& commit,
   const std::string tags =
       source.git({"for-each-ref", "--format=update %(refname) %(objectname)", "refs/tags"});
   copy.git({"-c", "core.hooksPath=/dev/null", "update-ref", "--no-deref", "--stdin"},
-           fmt::format("update HEAD {}\n{}{}", commit, tags, tags.empty() ? "" : "\n"));
+           std::format("update HEAD {}\n{}{}", commit, tags, tags.empty() ? "" : "\n"));
   return copy;
 }
 
@@ -70,7 +71,7 @@ void write_files(const Repository& source, const std::vector<IndexEntry>& entrie
   std::string index;
   std::string paths;
   for (const IndexEntry& entry : entries) {
-    index += fmt::format("{} {}\t{}", entry.mode, entry.object, entry.path) + '\0';
+    index += std::format("{} {}\t{}", entry.mode, entry.object, entry.path) + '\0';
     paths += entry.path + '\0';
   }
   git_into(folder, source, {"update-index", "-z", "--index-info"}, index);

@@ -1,6 +1,7 @@
 #include "track/vcs/git.hpp"
 
 #include "support/error.hpp"
+#include "support/text.hpp"
 
 namespace gradus::track {
 namespace {
@@ -37,7 +38,7 @@ std::string Repository::git(const std::vector<std::string>& arguments,
                             const std::string& input) const {
   Finished finished = try_git(arguments, input);
   if (!finished.ok()) {
-    fail("git {} {}: {}", fmt::join(arguments, " "), finished.ending(),
+    fail("git {} {}: {}", join(arguments, " "), finished.ending(),
          without_last_newline(finished.errors));
   }
   return without_last_newline(std::move(finished.output));

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cstring>
+#include <format>
 #include <fstream>
 
 #include "support/error.hpp"
@@ -28,7 +29,7 @@ constexpr const char* kRecordFile = "link.json";
 // With those of its options that bear on the choice of a linker. g++ has already put its own into
 // COMPILER_PATH.
 std::vector<std::string> calling_compiler() {
-  const fs::path parent = fmt::format("/proc/{}", getppid());
+  const fs::path parent = std::format("/proc/{}", getppid());
   std::error_code unknown;
   if (fs::read_symlink(parent / "exe", unknown).filename().string().find("clang") ==
       std::string::npos) {
@@ -49,8 +50,8 @@ std::vector<std::string> calling_compiler() {
 // The one that the compiler would have run.
 std::string real_linker(const std::string& name) {
   std::vector<std::string> folders = split_text(environment_variable("COMPILER_PATH"), ':');
-  std::erase_if(folders, [](const auto& one) { return one.find(kScriptFolder) != one.npos; });
-  const std::string others = fmt::format("{}", fmt::join(folders, ":"));
+  std::erase_if(folders, [](const auto& one) { return one.contains(kScriptFolder); });
+  const std::string others = join(folders, ":");
   others.empty() ? unsetenv("COMPILER_PATH") : setenv("COMPILER_PATH", others.c_str(), 1);
 
   std::vector<std::string> question = calling_compiler();
@@ -95,7 +96,7 @@ std::string segments_digest(const fs::path& file, Elf64_Word flag) {
     std::string code(std::min<std::size_t>(segment.p_filesz, fs::file_size(file)), '\0');
     read_at(segment.p_offset, code.data(), code.size());
     if (segment.p_offset == 0) code.erase(0, sizeof header);  // Stripping changes the header.
-    digest = fmt::format("{:016x}", stable_hash(code.append(digest)));
+    digest = std::format("{:016x}", stable_hash(code.append(digest)));
   }
   return digest;
 }
@@ -146,12 +147,19 @@ void store_record(const std::vector<std::string>& given) {
 void record_links(Command& build, const fs::path& cache, const fs::path& records) {
   const fs::path scripts = cache / kScriptFolder;
   fs::create_directories(scripts);
-  const std::string script = fmt::format(R"(#!/bin/sh
-[ "$GRADUS_SELF" ] || exec "${{0##*/}}" "$@"
-exec "$GRADUS_SELF" {} "${{0##*/}}" "$@"
+  // A g++ that brings its own linker finds that before any `ld` of ours. But it looks everywhere
+  // for `real-ld` first, whichever linker was asked for.
+  const std::string script = std::format(R"(#!/bin/sh
+name=${{0##*/}}
+case $name:$COLLECT_GCC_OPTIONS in
+  real-ld:*\'-fuse-ld=*) name=${{COLLECT_GCC_OPTIONS##*\'-fuse-ld=}} && name=ld.${{name%%\'*}} ;;
+  real-ld:*) name=ld ;;
+esac
+[ "$GRADUS_SELF" ] || exec "$name" "$@"
+exec "$GRADUS_SELF" {} "$name" "$@"
 )",
                                          kAsLinker);
-  for (const char* name : {"ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"}) {
+  for (const char* name : {"real-ld", "ld", "ld.bfd", "ld.gold", "ld.lld", "ld.mold"}) {
     if (first_bytes(scripts / name, script.size()) != script)
       write_atomically(scripts / name, script);
     std::error_code not_ours;

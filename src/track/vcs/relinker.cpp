@@ -1,7 +1,6 @@
 #include "track/vcs/relinker.hpp"
 
-#include <fmt/format.h>
-
+#include <format>
 #include <random>
 
 namespace gradus::track {
@@ -62,10 +61,10 @@ bool Relinker::link(std::optional<std::uint32_t> seed, const fs::path& output) c
 }
 
 fs::path Relinker::padding(unsigned steps) const {
-  fs::path object = folder_ / fmt::format("padding-{}.o", steps);
+  fs::path object = folder_ / std::format("padding-{}.o", steps);
   if (fs::exists(object)) return object;
   // The flag R keeps a section from --gc-sections. Unlikely code goes first, and so moves hot code.
-  const std::string source = fmt::format(R"(
+  const std::string source = std::format(R"(
       .section .text.unlikely.padding,"axR",%progbits; .skip {0}
       .section .text.padding,"axR",%progbits; .skip {0}
       .section .rodata.padding,"aR",%progbits; .skip {0}

@@ -1,8 +1,7 @@
 #include "track/vcs/working_tree.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <format>
 
 #include "support/files.hpp"
 #include "support/hash.hpp"
@@ -19,9 +18,9 @@ std::string file_identity(const fs::path& file) {
   if (fs::is_symlink(file)) return fs::read_symlink(file);
   const auto mode = static_cast<unsigned>(fs::status(file).permissions());
   if (fs::file_size(file) <= kLargestHashedFile) {
-    return fmt::format("{} {}", mode, stable_hash(read_file(file, kLargestHashedFile)));
+    return std::format("{} {}", mode, stable_hash(read_file(file, kLargestHashedFile)));
   }
-  return fmt::format("{} {} {}", mode, fs::file_size(file),
+  return std::format("{} {} {}", mode, fs::file_size(file),
                      fs::last_write_time(file).time_since_epoch().count());
 }
 
