@@ -166,28 +166,33 @@ std::vector<Branch> tree_of_steps(const Table& table) {
   return tree;
 }
 
+// Its gain, its parent and the input, where that gain is most surely large.
+Cells best_case(const KernelInfo& step, const std::vector<Table>& tables) {
+  Cells cells(3);
+  double best = 0;
+  for (const Table& table : tables) {
+    const Result* row = table.find(step.name);
+    if (best == 0 && row != nullptr && !row->stand_in.empty()) cells[0] = "does not apply";
+    const std::optional<Ratio> gain = table.gain_over_parent(step.name);
+    if (!gain) continue;
+    const double surely = gain->interval ? gain->interval->low : gain->value;
+    if (surely <= best) continue;
+    best = surely;
+    cells = {factor_text(*gain), std::string(step.improves_on),
+             tables.size() > 1 ? label_among(table, tables) : ""};
+  }
+  return cells;
+}
+
 std::string ladder(const std::vector<Table>& tables) {
-  const bool several = tables.size() > 1;
-  std::vector<Cells> lines{{"step", several ? "largest gain" : "gain", "over", "on", "lesson"}};
+  std::vector<Cells> lines{
+      {"step", tables.size() > 1 ? "largest gain" : "gain", "over", "on", "lesson"}};
   for (const auto& [step, drawn] : tree_of_steps(tables[0])) {
-    const auto ran = [name = step->name](const Table& table) {
-      return table.find(name) != nullptr;
-    };
+    const auto ran = [&](const Table& table) { return table.find(step->name) != nullptr; };
     if (step->name == "auto" || std::ranges::none_of(tables, ran)) continue;
-    Cells& cells = lines.emplace_back(Cells{drawn, "", "", "", std::string(step->lesson)});
-    double best = 0;
-    for (const Table& table : tables) {
-      const std::optional<Ratio> gain = table.gain_over_parent(step->name);
-      if (best == 0 && ran(table) && !table.find(step->name)->stand_in.empty()) {
-        cells[1] = "does not apply";
-      }
-      const double surely = !gain ? 0 : gain->interval ? gain->interval->low : gain->value;
-      if (!gain || surely <= best) continue;
-      best = surely;
-      cells[1] = factor_text(*gain);
-      cells[2] = step->improves_on;
-      cells[3] = several ? label_among(table, tables) : "";
-    }
+    lines.push_back({drawn});
+    lines.back().append_range(best_case(*step, tables));
+    lines.back().emplace_back(step->lesson);
   }
   if (lines.size() == 1) return "";
   return "\nThe ladder: each step adds one idea to its parent\n" + in_columns(lines, "lllll");

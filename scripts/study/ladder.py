@@ -69,7 +69,8 @@ def tree(runs: list[Run]) -> str:
     order = runs[0].workloads[0].kernels()
     steps.sort(key=lambda step: order.index(step[0]))
     return table(
-        header, ([f"`{kernel}`", f"`{parent}`", *best_case(kernel, runs)] for kernel, parent in steps)
+        header,
+        ([f"`{kernel}`", f"`{parent}`", *best_case(kernel, runs)] for kernel, parent in steps),
     )
 
 

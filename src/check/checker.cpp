@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
 
 #include "check/crash_label.hpp"
@@ -57,15 +58,13 @@ std::vector<Finding> check_all(const std::vector<Entry<T>>& entries,
     with_input<T>(recipe, seed, [&](const Samples<T>& samples, std::span<const T> weights) {
       for (const Activation activation : recipe.activations) {
         const Expected expected = expect(samples, activation, weights);
-        const std::string input = describe(recipe) + (sizeof(T) == 4 ? ", f32, " : ", f64, ") +
-                                  std::string(name_of(activation)) + ", seed " +
-                                  std::to_string(seed);
+        const std::string input = std::format("{}, f{}, {}, seed {}", describe(recipe),
+                                              8 * sizeof(T), name_of(activation), seed);
         for (std::size_t e = 0; e < entries.size(); ++e) {
           // A single column is three passes, however tall.
           if (recipe.columns > 1 && !is_affordable(entries[e].kernel, recipe.rows, recipe.columns))
             continue;
-          const CrashLabel label(
-              entries[e].kernel + (entries[e].isa.empty() ? "" : " for ") + entries[e].isa, input);
+          const CrashLabel label(entries[e].name(), input);
           const Discrepancy found =
               check_one(entries[e].candidate(samples, activation, recipe.caches), recipe.rows,
                         weights, expected);

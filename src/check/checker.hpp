@@ -33,6 +33,8 @@ struct Entry {
   std::string kernel;
   Candidate<T> candidate;
   std::string isa = {};
+
+  std::string name() const { return isa.empty() ? kernel : kernel + " for " + isa; }
 };
 
 // One finding an entry. On small inputs each must also turn a NaN weight into a NaN loss.

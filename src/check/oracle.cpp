@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <limits>
-#include <sstream>
 #include <type_traits>
 #include <utility>
 
@@ -169,21 +169,18 @@ double error_of(double value, const Exact& exact) {
 }
 
 std::string describe_values(const Discrepancy& discrepancy) {
-  std::ostringstream text;
+  const auto& [error, component, actual, expected] = discrepancy;
   // As many digits as it takes to tell the two apart.
-  const double closeness =
-      std::abs(discrepancy.expected / (discrepancy.actual - discrepancy.expected));
-  text.precision(closeness > 1e4 ? static_cast<int>(std::min(std::log10(closeness) + 3, 17.0)) : 6);
-  text << discrepancy.component << " is " << discrepancy.actual << " and should be "
-       << discrepancy.expected;
-  return text.str();
+  const double closeness = std::abs(expected / (actual - expected));
+  const auto digits =
+      closeness > 1e4 ? static_cast<int>(std::min(std::log10(closeness) + 3, 17.0)) : 6;
+  return std::format("{0} is {1:.{3}g} and should be {2:.{3}g}", component, actual, expected,
+                     digits);
 }
 
 std::string describe(const Discrepancy& discrepancy) {
-  std::ostringstream text;
-  text.precision(3);
-  text << describe_values(discrepancy) << " (off by " << discrepancy.error << " epsilons)";
-  return text.str();
+  return std::format("{} (off by {:.3g} epsilons)", describe_values(discrepancy),
+                     discrepancy.error);
 }
 
 template <class T>
@@ -192,8 +189,8 @@ Discrepancy worst_of(double loss, std::span<const T> gradient, const Expected& e
                     static_cast<double>(expected.loss.value)};
   for (std::size_t k = 0; k < expected.gradient.size(); ++k) {
     keep_worse<T>(worst, gradient[k], expected.gradient[k], [k] {
-      return "gradient[" + std::to_string(k) + "], for " +
-             (k == 0 ? "the bias," : "column " + std::to_string(k) + " (counted from 1),");
+      return k == 0 ? "gradient[0], for the bias,"
+                    : std::format("gradient[{0}], for column {0} (counted from 1),", k);
     });
   }
   return worst;
@@ -207,7 +204,7 @@ Discrepancy worst_output(std::span<const T> outputs, const Samples<T>& samples,
     const auto [here, other_side] = response_of(samples.row(i), activation, weights);
     const Exact exact{here.output, here.output_doubt + kUnderflow<T>,
                       std::abs(here.output - other_side.output)};
-    keep_worse<T>(worst, outputs[i], exact, [i] { return "output[" + std::to_string(i) + "]"; });
+    keep_worse<T>(worst, outputs[i], exact, [i] { return std::format("output[{}]", i); });
   }
   return worst;
 }

@@ -86,7 +86,7 @@ class Splitter {
   }
 
   void pass_line_end() {
-    if (*at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
+    at_ += std::string_view(at_, end_).starts_with("\r\n") ? 2 : 1;
     ++line_;
   }
 

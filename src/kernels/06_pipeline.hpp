@@ -122,7 +122,7 @@ class GroupBlock {
   GroupBlock(const Problem<T>& problem, T bias, const Accumulators<T>& accumulators)
       : problem_(problem), bias_(bias), accumulators_(accumulators) {
     GRADUS_UNROLL
-    for (size_t r = 0; r < kMostRows; ++r) dots_[r] = Vector<T>(0);
+    for (Vector<T>& dot : dots_) dot = Vector<T>(0);
   }
 
   // Returns where the group's dot products go.

@@ -43,10 +43,12 @@ struct ReportHead {
 std::vector<pid_t> own_children() {
   std::vector<pid_t> children;
   for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
-    const pid_t process = std::atoi(entry.path().filename().c_str());
+    const auto process =
+        static_cast<pid_t>(std::strtol(entry.path().filename().c_str(), nullptr, 10));
     std::string line;  // "process (name) state parent ..."
     if (process == 0 || !std::getline(std::ifstream(entry.path() / "stat"), line, '\0')) continue;
-    if (std::atoi(line.c_str() + line.rfind(')') + 4) == getpid()) children.push_back(process);
+    if (std::strtol(line.c_str() + line.rfind(')') + 4, nullptr, 10) == getpid())
+      children.push_back(process);
   }
   return children;
 }

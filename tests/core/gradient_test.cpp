@@ -37,9 +37,9 @@ extern "C" void* memalign(std::size_t alignment, std::size_t size) noexcept {
 extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   return memalign(alignment, size);
 }
-extern "C" int posix_memalign(void** memory, std::size_t alignment, std::size_t size) noexcept {
-  *memory = memalign(alignment, size);
-  return *memory == nullptr ? ENOMEM : 0;
+extern "C" int posix_memalign(void** memptr, std::size_t alignment, std::size_t size) noexcept {
+  *memptr = memalign(alignment, size);
+  return *memptr == nullptr ? ENOMEM : 0;
 }
 #endif
 // NOLINTEND(bugprone-reserved-identifier)
@@ -193,7 +193,7 @@ TEST(Gradient, NeitherFollowsNorChangesTheCallersFloatingPointMode) {
 TEST(Gradient, RefusesBadArgumentsAndSaysWhy) {
   const std::vector<float> x(6, 1);
   const Samples<float> samples(x.data(), x.data(), 3, 2);
-  const auto refuses = [](auto call, auto message) {
+  const auto refuses = [](const auto& call, const auto& message) {
     EXPECT_THAT(call, ThrowsMessage<std::invalid_argument>(message));
   };
   refuses([&] { return Samples<float>(x.data(), x.data(), 0, 2); }, HasSubstr("no rows"));

@@ -27,7 +27,7 @@ inline Outcome run_shell(const std::string& script, const std::string& input = "
   const std::string command = "(" + script + "\n) <" + shell_quoted(streams.write("in", input)) +
                               " >" + shell_quoted(streams / "out") + " 2>" +
                               shell_quoted(streams / "err");
-  const int status = std::system(command.c_str());
+  const int status = std::system(command.c_str());  // NOLINT(bugprone-command-processor)
   return {WEXITSTATUS(status), streams.read("out"), streams.read("err")};
 }
 

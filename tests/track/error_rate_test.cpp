@@ -33,7 +33,7 @@ const std::vector<std::vector<double>>& recorded_noise() {
 // Suites of benchmarks drawn from the recorded ones, which are all truly `ratio` times as slow.
 // GRADUS_SIMULATIONS multiplies the number of comparisons.
 Tally simulate(int comparisons, int benchmarks, double ratio) {
-  comparisons *= std::max(1, std::atoi(environment_variable("GRADUS_SIMULATIONS").c_str()));
+  comparisons *= std::max(1, std::stoi("0" + environment_variable("GRADUS_SIMULATIONS")));
   Tally tally{comparisons};
   for (int seed = 0; seed < comparisons; ++seed) {
     Simulation simulation(benchmarks, seed);

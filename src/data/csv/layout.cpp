@@ -156,7 +156,7 @@ std::size_t rows_above_data(Rows rows, const Body& body) {
     return row - rows.begin();
   }
   auto last = row;
-  while (++row != rows.end() && body.may_follow_header(*row)) {
+  for (++row; row != rows.end() && body.may_follow_header(*row); ++row) {
     if (body.fits(*row)) last = row;  // Any other is a ragged row, unless a header follows it.
   }
   return last + 1 - rows.begin();

@@ -29,7 +29,7 @@ class Words {
   bool next_line() {
     at_ = std::find_if(at_, end_, is_line_end);
     if (at_ == end_) return false;
-    if (*at_++ == '\r' && at_ != end_ && *at_ == '\n') ++at_;
+    at_ += std::string_view(at_, end_).starts_with("\r\n") ? 2 : 1;
     ++line_;
     return true;
   }
@@ -84,7 +84,7 @@ class SparseParser {
   }
 
  private:
-  using Entry = typename SparseRows<T>::Entry;
+  using Entry = SparseRows<T>::Entry;
 
   void parse_row(std::string_view first, Words& words, const TableRequest& request) {
     const bool has_label = first.find(':') == first.npos;

@@ -32,7 +32,7 @@ class PartialLoad {
 
  private:
   size_t count_;
-  typename Vector<T>::batch_bool_type mask_;
+  Vector<T>::batch_bool_type mask_;
 };
 
 // Takes the place of a PartialLoad for the vectors before a row's tail.
