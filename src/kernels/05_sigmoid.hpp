@@ -51,8 +51,8 @@ struct FastCurves {
   template <class T>
   GRADUS_INLINE static Vector<T> logit_tail(Vector<T> z) {
     auto [scale, even, odd] = exponential(falling_exponent(z));
-    const Vector<T> above = scale * (even + odd);
-    return above / (above + (even - odd));
+    const Vector<T> sum = even + odd;
+    return scale * sum / xsimd::fma(scale, sum, even - odd);  // Neither side waits for the other.
   }
 
   template <class T>

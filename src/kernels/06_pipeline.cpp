@@ -8,11 +8,13 @@ struct Pipelined {
   static void accumulate(const Problem<T>& problem, Weights<T> weights, Rows rows,
                          Accumulators<T>& accumulators) {
     Pipeline<T> pipeline(problem, weights, accumulators);
-    for (size_t first = rows.begin; first < rows.end; first += kGroupSize) {
-      const Group group = neighbours(first, rows.end);
+    size_t first = rows.begin;
+    for (; first + kGroupSize <= rows.end; first += kGroupSize) {
+      const Group group{first, 1};
       pipeline.push(group, RowReader<T>(problem, group));
     }
-    pipeline.drain();
+    const Group rest{first, 1, rows.end - first};
+    pipeline.drain(rest, RowReader<T>(problem, rest));
   }
 };
 

@@ -41,10 +41,6 @@ struct Group {
   }
 };
 
-GRADUS_INLINE Group neighbours(size_t first, size_t end) {
-  return {first, 1, lesser(kGroupSize, end - first)};
-}
-
 // Gives each pass the vector at column k of a group's row r. A later step can change how one pass
 // reads by handing the pipeline another reader.
 template <class T>
@@ -184,11 +180,10 @@ GRADUS_INLINE Depth depth_for(size_t values, size_t l1_bytes, Depth most) {
   // Both times are counted in iterations of the inner loop.
   constexpr size_t kActivationLatency = 32;
   constexpr size_t kBetweenGroups = 4;
-  // Waiting rows get a fifth of L1. As many new ones come in beside them, the weights and the
-  // gradient need some, and the core's other hardware thread may be using half.
-  const auto fit = [&](size_t groups) {
-    return groups * kGroupSize * values * sizeof(T) <= l1_bytes / 5;
-  };
+  // Waiting rows get a third of L1, since as many new ones come in beside them, and the weights and
+  // the gradient need some. A larger L1 is usually shared with a second hardware thread.
+  const size_t room = lesser(l1_bytes / 3, 10 << 10);
+  const auto fit = [&](size_t groups) { return groups * kGroupSize * values * sizeof(T) <= room; };
   size_t block = most.block;
   while (block > 1 && !fit(block)) block /= 2;
   size_t lag = block;
@@ -217,24 +212,27 @@ class Pipeline {
     const size_t i = pushed_++;
     readers_[i % kRing] = reader;
     Vector<T>* const dots = block_.add(group);
-    if (i >= depth_.lag && shape_.vectors <= kPlainAdditions) {
-      overlap<false>(i, reader, dots);
+    if (i >= depth_.lag && shape_.vectors <= kPlainAdditions) [[likely]] {
+      take_dots<false>(shape_, reader, dots, second_pass_of(i - depth_.lag));
     } else {
       start_or_overlap_long_rows(i, dots);
     }
-    if (((i + 1) & (depth_.block - 1)) == 0) block_.activate(deltas_of(i + 1 - depth_.block));
+    if (((i + 1) & (depth_.block - 1)) != 0) return;
+    block_.activate(deltas_of(i + 1 - depth_.block));
+    count_additions(accumulators_, depth_.block);
   }
 
-  // The last groups have nothing to overlap with.
-  GRADUS_INLINE void drain() {
+  // Takes the rows that are left over, if any. The last groups have nothing to overlap with.
+  [[gnu::noinline]] void drain(const Group& rest, Reader reader) {
+    if (rest.size != 0) push(rest, reader);
     const size_t waiting = pushed_ & (depth_.block - 1);
     if (waiting != 0) block_.activate(deltas_of(pushed_ - waiting));
     for (size_t i = pushed_ - lesser(depth_.lag, pushed_); i < pushed_; ++i) {
       const auto second_pass = second_pass_of(i);
       GRADUS_NO_UNROLL
-      for (size_t v = 0; v < shape_.vectors; ++v) second_pass(v * kLanes<T>, WholeLoad());
+      for (size_t v = 0, vectors = shape_.vectors; v < vectors; ++v)
+        second_pass(v * kLanes<T>, WholeLoad());
       if (shape_.tail != 0) second_pass(shape_.vectors * kLanes<T>, shape_.load_tail);
-      count_addition(accumulators_);
     }
   }
 
@@ -242,16 +240,11 @@ class Pipeline {
   // Twice the longest lag, so that a whole vector of new deltas never reaches those that wait.
   static constexpr size_t kRing = 16;
 
-  template <bool kLong>
-  GRADUS_INLINE void overlap(size_t i, Reader reader, Vector<T>* dots) {
-    take_dots<kLong>(shape_, reader, dots, second_pass_of(i - depth_.lag));
-    count_addition(accumulators_);
-  }
-
   // Out of line, so that these take no registers from the usual case.
   [[gnu::noinline]] void start_or_overlap_long_rows(size_t i, Vector<T>* dots) {
     const Reader reader = readers_[i % kRing];
-    if (i >= depth_.lag) return overlap<true>(i, reader, dots);
+    if (i >= depth_.lag)
+      return take_dots<true>(shape_, reader, dots, second_pass_of(i - depth_.lag));
     take_dots<true>(shape_, reader, dots, kNoPass);  // There is no earlier group yet.
   }
 

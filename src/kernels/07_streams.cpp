@@ -9,11 +9,11 @@ struct Streamed {
                          Accumulators<T>& accumulators) {
     Pipeline<T> pipeline(problem, weights, accumulators);
     const Streams streams(rows);
-    for (size_t i = 0; i < streams.groups; ++i) {
+    for (size_t i = 0; i < streams.length; ++i) {
       const Group group = streams.group(i);
       pipeline.push(group, RowReader<T>(problem, group));
     }
-    pipeline.drain();
+    pipeline.drain(streams.rest, RowReader<T>(problem, streams.rest));
   }
 };
 

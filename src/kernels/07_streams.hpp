@@ -10,21 +10,19 @@
 namespace gradus::ladder::GRADUS_ISA {
 
 struct Streams {
-  Rows rows;
-  size_t length;
-  size_t groups;  // One more, if some rows are left over after the last quarter.
+  size_t begin, length;
+  Group rest;  // The rows, if any, that are left over after the last quarter.
 
-  explicit Streams(Rows chunk)
-      : rows(chunk),
-        length((rows.end - rows.begin) / kGroupSize),
-        groups(divide_up(rows.end - rows.begin, kGroupSize)) {}
+  explicit Streams(Rows rows)
+      : begin(rows.begin),
+        length((rows.end - begin) / kGroupSize),
+        rest{begin + kGroupSize * length, 1, (rows.end - begin) % kGroupSize} {}
 
-  GRADUS_INLINE Group group(size_t i) const {
-    if (i == length) [[unlikely]] {
-      return neighbours(rows.begin + kGroupSize * length, rows.end);
-    }
-    return {rows.begin + i, length};
-  }
+  GRADUS_INLINE Group group(size_t i) const { return {begin + i, length}; }
+
+  // For a loop that treats them all alike.
+  size_t count_with_rest() const { return length + (rest.size != 0 ? 1 : 0); }
+  GRADUS_INLINE Group group_or_rest(size_t i) const { return i < length ? group(i) : rest; }
 };
 
 }  // namespace gradus::ladder::GRADUS_ISA

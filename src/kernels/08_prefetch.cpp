@@ -9,12 +9,12 @@ struct Prefetched {
                          Accumulators<T>& accumulators) {
     Pipeline<T, PrefetchingReader<T>> pipeline(problem, weights, accumulators);
     const Streams streams(rows);
-    for (size_t i = 0; i < streams.groups; ++i) {
+    for (size_t i = 0; i < streams.length; ++i) {
       const Group group = streams.group(i);
       prefetch_targets(problem, streams, i);
       pipeline.push(group, PrefetchingReader<T>(problem, group));
     }
-    pipeline.drain();
+    pipeline.drain(streams.rest, PrefetchingReader<T>(problem, streams.rest));
   }
 
   template <class T>

@@ -27,7 +27,7 @@ GRADUS_INLINE void prefetch_ahead_of(const void* value) {
 template <class T>
 GRADUS_INLINE void prefetch_targets(const Problem<T>& problem, const Streams& streams, size_t i) {
   constexpr size_t kRowsAhead = 32;
-  const size_t row = streams.rows.begin + i % kGroupSize * streams.length + i;
+  const size_t row = streams.begin + i % kGroupSize * streams.length + i;
   __builtin_prefetch(problem.targets + (row + kRowsAhead) * problem.target_stride);
 }
 

@@ -23,8 +23,8 @@ void accumulate_rewinding(const Problem<T>& problem, Weights<T> weights, Rows ro
   GroupBlock<T> block(problem, weights.bias, accumulators);
   const RowShape<T> shape(problem.columns, weights.values);
   const Streams streams(rows);
-  for (size_t i = 0; i < streams.groups; ++i) {
-    const Group group = streams.group(i);
+  for (size_t i = 0; i < streams.count_with_rest(); ++i) {
+    const Group group = streams.group_or_rest(i);
     const Reader reader(problem, group);
     take_dots<true>(shape, reader, block.add(group), kNoPass);
     T deltas[round_up(kGroupSize, kLanes<T>)];

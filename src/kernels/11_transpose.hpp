@@ -118,15 +118,18 @@ GRADUS_INLINE void take_weighted_sums(size_t columns, Weights<T> weights, auto r
 }
 
 // Adds up the loss and the bias of a group's first `rows` rows, and writes their deltas.
-template <class T>
-GRADUS_INLINE void activate_tiles(Activation activation, const Vector<T>* z,
-                                  const Vector<T>* targets, size_t rows, Vector<T>* deltas,
-                                  const Accumulators<T>& accumulators) {
+template <Activation kActivation, class T>
+GRADUS_INLINE void activate_tiles(const Vector<T>* z, const Vector<T>* targets, size_t rows,
+                                  Vector<T>* deltas, const Accumulators<T>& accumulators) {
+  // With the activation fixed there is no branch between the four tiles, and they overlap.
   Terms<Vector<T>> terms[kGroupSize];
   GRADUS_UNROLL
-  for (size_t t = 0; t < kGroupSize; ++t) {
-    const size_t left = rows - lesser(rows, t * kLanes<T>);
-    terms[t] = first_terms(left, terms_of<FastCurves>(activation, z[t], targets[t]));
+  for (size_t t = 0; t < kGroupSize; ++t)
+    terms[t] = terms_of<FastCurves>(kActivation, z[t], targets[t]);
+  if (rows < kRowsInTiles<T>) {
+    GRADUS_UNROLL
+    for (size_t t = 0; t < kGroupSize; ++t)
+      terms[t] = first_terms(rows - lesser(rows, t * kLanes<T>), terms[t]);
   }
   GRADUS_UNROLL
   for (size_t t = 0; t < kGroupSize; ++t) deltas[t] = terms[t].delta;
@@ -167,7 +170,10 @@ class TilePipeline {
         lag_(lag),
         weights_(weights),
         accumulators_(accumulators),
-        activation_(problem.activation) {}
+        activation_(problem.activation),
+        activate_any_(with_constant(activation_, []<Activation kActivation>() {
+          return &activate_tiles<kActivation, T>;
+        })) {}
 
   // The group's tiles hold at most `rows` rows.
   GRADUS_INLINE void push(Reader reader, size_t rows) {
@@ -178,9 +184,8 @@ class TilePipeline {
     }
     Vector<T> z[kGroupSize];
     take_weighted_sums<false>(columns_, weights_, reader, z, second_pass_of(i - lag_));
-    // With the activation fixed there is no branch between the four tiles, and they overlap.
     with_constant(activation_, [&]<Activation kActivation>() GRADUS_LAMBDA {
-      activate(kActivation, reader, z, kRowsInTiles<T>, deltas_[i % kRing]);
+      activate(activate_tiles<kActivation, T>, reader, z, kRowsInTiles<T>, deltas_[i % kRing]);
     });
     count();
   }
@@ -189,7 +194,7 @@ class TilePipeline {
     for (size_t i = pushed_ - lesser(lag_, pushed_); i < pushed_; ++i) {
       const auto second_pass = second_pass_of(i);
       GRADUS_NO_UNROLL
-      for (size_t k = 0; k < columns_; ++k) second_pass(k);
+      for (size_t k = 0, columns = columns_; k < columns; ++k) second_pass(k);
       count();
     }
     flush_lane_sums(columns_, accumulators_);
@@ -197,6 +202,7 @@ class TilePipeline {
 
  private:
   static constexpr size_t kRing = kMostLag + 1;
+  using Activate = decltype(&activate_tiles<Activation::linear, T>);
 
   // The first and last groups, and wide ones. Out of line, to take no registers from the others.
   [[gnu::noinline]] void take_any_group(size_t i, size_t rows) {
@@ -211,18 +217,18 @@ class TilePipeline {
     } else {
       take_weighted_sums<true>(columns_, weights_, reader, z, second_pass_of(i - lag_));
     }
-    activate(activation_, reader, z, rows, deltas_[i % kRing]);
+    activate(activate_any_, reader, z, rows, deltas_[i % kRing]);
     count();
   }
 
-  GRADUS_INLINE void activate(Activation activation, const Reader& reader, const Vector<T>* z,
+  GRADUS_INLINE void activate(Activate function, const Reader& reader, const Vector<T>* z,
                               size_t rows, Vector<T>* deltas) {
     Vector<T> targets[kGroupSize];
     GRADUS_UNROLL
     for (size_t t = 0; t < kGroupSize; ++t) {
       targets[t] = load(reinterpret_cast<const T*>(reader.tiles[t] + columns_ * kLanes<T>));
     }
-    activate_tiles(activation, z, targets, rows, deltas, accumulators_);
+    function(z, targets, rows, deltas, accumulators_);
   }
 
   GRADUS_INLINE auto second_pass_of(size_t i) const {
@@ -239,8 +245,8 @@ class TilePipeline {
   }
 
   GRADUS_INLINE void count() {
-    count_addition(accumulators_,
-                   [&]() GRADUS_LAMBDA { flush_lane_sums(columns_, accumulators_); });
+    count_additions(accumulators_, 1,
+                    [&]() GRADUS_LAMBDA { flush_lane_sums(columns_, accumulators_); });
   }
 
   Vector<T> deltas_[kRing][kGroupSize];
@@ -250,6 +256,7 @@ class TilePipeline {
   Weights<T> weights_;
   Accumulators<T>& accumulators_;
   Activation activation_;
+  Activate activate_any_;  // A call, where five inline copies would not repay their size.
 };
 
 }  // namespace gradus::ladder::GRADUS_ISA

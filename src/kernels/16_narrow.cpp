@@ -131,12 +131,12 @@ struct NarrowRows {
                              Pipeline<T>::depth_of(copy).lag};
     Pipeline<T, WidensOnce> pipeline(copy, weights, accumulators);
     const Streams streams(rows);
-    for (size_t i = 0; i < streams.groups; ++i) {
+    for (size_t i = 0; i < streams.length; ++i) {
       const Group group = streams.group(i);
       if (!copy.cached) prefetch_targets(copy, streams, i);
       pipeline.push(group, {WidensTwice(copy, group), widened.next()});
     }
-    pipeline.drain();
+    pipeline.drain(streams.rest, {WidensTwice(copy, streams.rest), widened.next()});
   }
 
   static Method<T> method(const Problem<T>& problem) {

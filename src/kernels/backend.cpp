@@ -26,7 +26,9 @@ double means(const Problem<T>& problem, const Accumulators<T>& sums, T* gradient
   const size_t columns = problem.columns;
   const auto rows = static_cast<double>(problem.rows);
   const auto share = static_cast<T>(1 / rows);
-  for (size_t k = 0; k < columns; ++k) gradient[k + 1] = sums.gradient[k] * share;
+  for (size_t k = 0; k < columns; k += kLanes<T>) {
+    store_first(gradient + 1 + k, load(sums.gradient + k) * share, columns - k);
+  }
   gradient[0] = sum_lanes(load(sums.bias)) * share;
   return sum_lanes(load(sums.loss)) / (2 * rows);
 }

@@ -50,18 +50,19 @@ void outputs_in_streams(const Problem<T>& problem, Weights<T> weights, Rows rows
   const RowShape<T> shape(problem.columns, weights.values);
   const Streams streams(rows);
   Vector<T> dots[kGroupSize][kLanes<T>];
-  for (size_t first = 0, count = 0; first < streams.groups; first += count) {
+  for (size_t first = 0, count = 0; first < streams.count_with_rest(); first += count) {
     // The group of rows that are left over goes by itself.
     count = first < streams.length ? lesser(kLanes<T>, streams.length - first) : 1;
     for (size_t i = 0; i < kLanes<T>; ++i) {
       Vector<T> of_group[kGroupSize] = {T(0), T(0), T(0), T(0)};
       if (i < count) {
-        take_dots<kLong>(shape, Reader(problem, streams.group(first + i)), of_group, kNoPass);
+        take_dots<kLong>(shape, Reader(problem, streams.group_or_rest(first + i)), of_group,
+                         kNoPass);
       }
       GRADUS_UNROLL
       for (size_t r = 0; r < kGroupSize; ++r) dots[r][i] = of_group[r];
     }
-    const Group group = streams.group(first);
+    const Group group = streams.group_or_rest(first);
     for (size_t r = 0; r < group.size; ++r) {
       const Vector<T> z = weights.bias + sum_lanes_of_each(dots[r]);
       store_first(out + group.first + r * group.distance, outputs_of(problem.activation, z), count);

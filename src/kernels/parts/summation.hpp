@@ -39,12 +39,19 @@ template <class T>
   }
 }
 
-// `before_flush` lets a kernel add the sums that it keeps elsewhere.
+// `count` must be the same power of two each time. `before_flush` lets a kernel add the sums that
+// it keeps elsewhere.
 template <class T, class Function = void (*)()>
-GRADUS_INLINE void count_addition(Accumulators<T>& accumulators, Function before_flush = [] {}) {
-  if (++accumulators.additions % kPlainAdditions != 0) return;
+GRADUS_INLINE void count_additions(
+    Accumulators<T>& accumulators, size_t count, Function before_flush = [] {}) {
+  if ((accumulators.additions += count) % kPlainAdditions != 0) return;
   before_flush();
   flush(accumulators);
+}
+
+template <class T>
+GRADUS_INLINE void count_addition(Accumulators<T>& accumulators) {
+  count_additions(accumulators, 1);
 }
 
 // Leaves the whole sums in the accumulators.
@@ -78,7 +85,10 @@ GRADUS_INLINE void sum_side_by_side(size_t terms, V start, V* out, auto add, aut
     GRADUS_UNROLL
     for (size_t j = 0; j < kCount; ++j) sums[j] = begin == 0 ? start : V(0);
     GRADUS_NO_UNROLL
-    for (size_t i = begin; i < end; ++i) add(i, sums);
+    for (size_t i = begin; i < end; ++i) {
+      if (kLong) forget_origin(i);
+      add(i, sums);
+    }
   };
   KahanSum<V> totals[kCount];
   size_t begin = 0;
