@@ -2,6 +2,8 @@
 
 import json
 import subprocess
+import sys
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,9 @@ PEERS = (*STOCK, "eigen-blocked", "fused-loop")
 RIVALS = ",".join(("auto", *PEERS))
 SWEEP = "--suite sweep --seed 2027 --type float,double"
 
+# How many other processes spin during a run.
+SPINNING_PROCESSES = {"idle": 0, "half-busy": 1, "busy": 2, "overloaded": 4}
+
 ARGUMENTS = {
     "ladder": f"--shape {','.join(LADDER_SHAPES.values())}",
     # Some steps pay only near the size of a cache, wherever that lies on this machine.
@@ -37,7 +42,12 @@ ARGUMENTS = {
     # On one thread: at this size, waking a second one varies more than what is being measured.
     "saturated": "--type float,double --activation logit,tanh --threads 1"
     " --shape 300x6,300x6-saturated,100x100,100x100-saturated",
+    **dict.fromkeys(
+        SPINNING_PROCESSES, "--shape 2000x60,20000x60,500000x128 --only auto --threads 0,1,2"
+    ),
 }
+# A repetition's time is a mean, so long ones count every stall.
+PATIENTLY = "--benchmark_repetitions=3 --benchmark_min_time=0.3"
 THOROUGHLY = "--benchmark_repetitions=11"
 BRIEFLY = "--benchmark_repetitions=5 --benchmark_min_time=0.008"
 
@@ -81,13 +91,18 @@ class Run:
 
 
 def arguments(name: str) -> str:
+    if name in SPINNING_PROCESSES:
+        return f"{ARGUMENTS[name]} {PATIENTLY}"
     return f"{ARGUMENTS[name]} {THOROUGHLY if name in ('ladder', 'edges') else BRIEFLY}"
 
 
 def measure(name: str) -> None:
     RESULTS.mkdir(parents=True, exist_ok=True)
     command = [str(BUILD / "bin/gradus-bench"), *arguments(name).split(), "--json"]
-    (RESULTS / f"{name}.json").write_bytes(subprocess.check_output(command))
+    with ExitStack() as stack:
+        for _ in range(SPINNING_PROCESSES.get(name, 0)):
+            stack.callback(subprocess.Popen([sys.executable, "-c", "while True: pass"]).kill)
+        (RESULTS / f"{name}.json").write_bytes(subprocess.check_output(command))
 
 
 def read(name: str) -> Run:

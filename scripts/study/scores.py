@@ -4,7 +4,7 @@ from collections.abc import Callable
 from statistics import geometric_mean
 
 from markdown import table
-from runs import ARGUMENTS, PEERS, STOCK, Run, Workload, arguments
+from runs import ARGUMENTS, PEERS, SPINNING_PROCESSES, STOCK, Run, Workload, arguments
 
 TYPES = ("f32", "f64")
 Scores = list[tuple[Workload, float]]
@@ -120,6 +120,21 @@ def shape_rows(sweep: Run, once: Run, value_type: str) -> str:
     )
 
 
+def busy_cores(runs: dict[str, Run]) -> str:
+    def against_one_thread(workload: Workload) -> str:
+        alone = workload.seconds("auto/threads:1")
+        default, two = workload.seconds("auto"), workload.seconds("auto/threads:2")
+        return f"**{default / alone:.2f}** ({two / alone:.2f})"
+
+    return table(
+        ["Spinning processes", *(f"`{workload.shape}`" for workload in runs["idle"].workloads)],
+        (
+            [str(count), *map(against_one_thread, runs[name].workloads)]
+            for name, count in SPINNING_PROCESSES.items()
+        ),
+    )
+
+
 def parts(runs: dict[str, Run]) -> dict[str, str]:
     header = ["`auto`", "float", "double"]
     lines = [
@@ -127,13 +142,13 @@ def parts(runs: dict[str, Run]) -> dict[str, str]:
         for name, scores in measures(runs).items()
     ]
     sweep = runs["sweep"]
+    commands = dict.fromkeys(f"gradus-bench {arguments(name)}" for name in ARGUMENTS)
     return {
         "machine": f"Measured on {machine(sweep)}.",
         "libraries": f"{sweep.context['libraries']}; {sweep.context['openblas']}.",
         "headline": table(header, lines[:5]),
         "scores": table(header, lines),
-        "commands": "\n".join(
-            ["```text", *(f"gradus-bench {arguments(n)}" for n in ARGUMENTS), "```"]
-        ),
+        "busy": busy_cores(runs),
+        "commands": "\n".join(["```text", *commands, "```"]),
         **{f"shapes-{name}": shape_rows(sweep, runs["once"], name) for name in TYPES},
     }
