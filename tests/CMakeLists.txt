@@ -27,6 +27,7 @@ gradus_add_tests(fit gradus::gradus)
 
 if(GRADUS_BUILD_TOOLS)
   find_package(rapidcheck REQUIRED)
+  target_compile_options(rapidcheck INTERFACE -Wno-deprecated-declarations) # Its own std::aligned_storage
   gradus_add_tests(support gradus_support)
   gradus_add_tests(golden gradus_check gradus_support)
   gradus_add_tests(bench gradus_support)
