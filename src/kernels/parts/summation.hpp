@@ -44,7 +44,8 @@ template <class T>
 template <class T, class Function = void (*)()>
 GRADUS_INLINE void count_additions(
     Accumulators<T>& accumulators, size_t count, Function before_flush = [] {}) {
-  if ((accumulators.additions += count) % kPlainAdditions != 0) return;
+  accumulators.additions += count;
+  if (accumulators.additions % kPlainAdditions != 0) return;
   before_flush();
   flush(accumulators);
 }
