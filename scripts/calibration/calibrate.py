@@ -129,8 +129,10 @@ def plain(options: argparse.Namespace) -> None:
         flags = ["--benchmark_format=json", f"--benchmark_filter=^{re.escape(row['name'])}$"]
         ratios: list[float] = []
         for _ in range(PLAIN_RUNS):
-            # A fresh copy each time, as the gate takes, so that no side keeps lucky pages.
-            paths = [shutil.copy(program, f"{program}-{len(ratios)}") for program in programs]
+            # Fresh copies with paths of one length, so that no side keeps lucky pages or, in a
+            # program that turns off ASLR, a lucky place for its stack.
+            length = max(len(str(program)) for program in programs) + 1 + 16 * len(ratios)
+            paths = [shutil.copy(program, str(program).ljust(length, "-")) for program in programs]
             reports = [subprocess.check_output([path, *flags], cwd=checkout) for path in paths]
             old, new = (json.loads(report)["benchmarks"][0]["real_time"] for report in reports)
             ratios.append(new / old)

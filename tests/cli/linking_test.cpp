@@ -36,9 +36,9 @@ class Linking : public GitShell {
         std::format("int cost(void) {{ long place = (long)cost % 4096; return {}; }}", expression));
   }
 
-  Outcome compare_with_head(const std::string& build) const {
-    return attempt("cd repo; gradus compare HEAD --json --program bench --build " +
-                   shell_quoted(build));
+  Outcome compare_with_head(const std::string& build, const std::string& flags = "") const {
+    return attempt(std::format("cd repo; gradus compare HEAD --json --program bench --build {} {}",
+                               shell_quoted(build), flags));
   }
 };
 
@@ -77,6 +77,33 @@ INSTANTIATE_TEST_SUITE_P(
         "cc main.c -Llib -lcost '-Wl,--disable-new-dtags,-rpath,$ORIGIN/lib' -o bench",
         "cc -flto -fuse-ld=gold main.c cost.c -o bench"),
     [](const auto& way) { return std::to_string(way.index); });
+
+TEST_F(Linking, CodeInAnAlignedSectionOfAnArchiveMovesWithinItsCacheLine) {
+  const auto write_cost_after = [&](int bytes) {
+    scratch.write("repo/cost.c", std::format(R"(__asm__(".text; .balign 64; .skip {}");
+      int cost(void) {{ return (long)cost % 64 == 16 ? 1150 : 1000; }})",
+                                             bytes));
+  };
+  write_cost_after(64);
+  sh("cd repo; git add .; git commit -qm Start");
+  write_cost_after(16);
+  const Outcome moved = compare_with_head(
+      "cc -c cost.c && ar rc cost.a cost.o && cc main.c cost.a -o bench", "--threshold 10");
+  EXPECT_EQ(moved.status, 0) << moved.out << moved.err;
+  EXPECT_THAT(moved.out, HasSubstr("+15.0% as built"));
+}
+
+TEST_F(Linking, TheMembersOfAnArchiveMoveApart) {
+  scratch.write("repo/other.c", "void other(void) {}");
+  write_cost("1000");
+  sh("cd repo; git add .; git commit -qm Start");
+  scratch.write("repo/cost.c", R"(void other(void);
+      int cost(void) { return __builtin_labs((long)other - (long)cost) < 100 ? 1150 : 1000; })");
+  const Outcome moved = compare_with_head(
+      "cc -c cost.c other.c && ar rc both.a cost.o other.o && cc main.c both.a -o bench");
+  EXPECT_EQ(moved.status, 0) << moved.out << moved.err;
+  EXPECT_THAT(moved.out, HasSubstr("+15.0% as built"));
+}
 
 TEST_F(Linking, ABuildThatCannotBeLinkedAgainIsJudgedAsBuilt) {
   write_cost("1000");

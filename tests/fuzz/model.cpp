@@ -29,6 +29,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t siz
         std::abort();
       }
     } catch (const std::runtime_error&) {
+      continue;  // A refusal is a fair answer.
     }
   }
   return 0;

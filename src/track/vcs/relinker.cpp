@@ -1,6 +1,7 @@
 #include "track/vcs/relinker.hpp"
 
 #include <format>
+#include <fstream>
 #include <random>
 
 namespace gradus::track {
@@ -16,6 +17,16 @@ constexpr unsigned kZeroedStepBytes = 17 * kStepBytes;
 
 constexpr const char* kResolutionFlag = "-plugin-opt=-fresolution=";
 
+bool succeeds(const Command& command) {
+  try {
+    return run_process(command).ok();
+  } catch (const Interrupted&) {
+    throw;
+  } catch (const std::runtime_error&) {
+    return false;  // The tool is missing.
+  }
+}
+
 }  // namespace
 
 std::optional<Relinker> Relinker::of(const fs::path& file, const fs::path& records,
@@ -27,8 +38,35 @@ std::optional<Relinker> Relinker::of(const fs::path& file, const fs::path& recor
   const fs::path trial = folder / "trial";
   const bool faithful =
       relinker.link(std::nullopt, trial) && code_digest(trial) == code_digest(file);
+  if (faithful) {
+    relinker.make_inputs_movable();
+    if (!relinker.link(0, trial)) relinker.movable_inputs_.clear();
+  }
   fs::remove(trial);
   return faithful ? std::optional(std::move(relinker)) : std::nullopt;
+}
+
+std::optional<fs::path> Relinker::input_at(std::size_t place) const {
+  const std::string& word = record_.command.words[place];
+  if (names_object_code(word) && fs::exists(record_.command.directory / word)) return word;
+  const auto saved = record_.saved_inputs.find(place);
+  return saved != record_.saved_inputs.end() ? std::optional(saved->second) : std::nullopt;
+}
+
+// One aligned loop gives its whole section that alignment, and g++ aligns many. Padding would then
+// never change the place in a cache line of that section's code, nor of the code that follows it.
+void Relinker::make_inputs_movable() {
+  for (std::size_t place = 0; place < record_.command.words.size(); ++place) {
+    const std::optional<fs::path> input = input_at(place);
+    if (!input) continue;
+    const fs::path original = record_.command.directory / *input;
+    const fs::path copy =
+        folder_ / std::format("input-{:x}", fs::hash_value(original)) / original.filename();
+    fs::create_directories(copy.parent_path());
+    const std::string flag = std::format("--set-section-alignment=.text*={}", kStepBytes);
+    if (succeeds({.words = {"objcopy", "--strip-debug", flag, original, copy}}))
+      movable_inputs_[place] = copy;
+  }
 }
 
 bool Relinker::link(std::optional<std::uint32_t> seed, const fs::path& output) const {
@@ -36,28 +74,38 @@ bool Relinker::link(std::optional<std::uint32_t> seed, const fs::path& output) c
   const std::vector<std::string>& words = record_.command.words;
   Command command = record_.command;
   command.words.clear();
-  try {
-    for (std::size_t place = 0; place < words.size(); ++place) {
-      const std::string& word = words[place];
-      const bool is_input = names_object_code(word) && fs::exists(command.directory / word);
-      const bool is_gone = !is_input && record_.saved_inputs.contains(place);
-      if (seed && (is_input || is_gone || word.starts_with("-l"))) {
-        command.words.push_back(padding(1 + random() % kMostSteps));
-      }
-      command.words.push_back(is_gone ? record_.saved_inputs.at(place).string() : word);
-      // The compiler would have deleted this file of link-time optimisation.
-      if (word.starts_with(kResolutionFlag))
-        command.words.back() = kResolutionFlag + (folder_ / "resolution").string();
+  for (std::size_t place = 0; place < words.size(); ++place) {
+    const std::string& word = words[place];
+    std::optional<fs::path> input = input_at(place);
+    if (seed && (input || word.starts_with("-l"))) {
+      command.words.push_back(padding(1 + random() % kMostSteps));
     }
-    command.words.insert(command.words.end(), {"-o", output});
-    // It is then quicker to link and to copy, and LD_LIBRARY_PATH can give it other libraries.
-    if (seed) command.words.insert(command.words.end(), {"--strip-debug", "--enable-new-dtags"});
-    return run_process(command).ok();
-  } catch (const Interrupted&) {
-    throw;
-  } catch (const std::runtime_error&) {
-    return false;  // The assembler or the linker is missing.
+    if (seed && movable_inputs_.contains(place)) {
+      input = movable_inputs_.at(place);
+      if (input->extension() == ".a")
+        input = with_padded_members(*input, 1 + random() % kMostSteps);
+    }
+    command.words.push_back(input.value_or(word));
+    // The compiler would have deleted this file of link-time optimisation.
+    if (word.starts_with(kResolutionFlag))
+      command.words.back() = kResolutionFlag + (folder_ / "resolution").string();
   }
+  command.words.insert(command.words.end(), {"-o", output});
+  // It is then quicker to link and to copy, and LD_LIBRARY_PATH can give it other libraries.
+  if (seed) command.words.insert(command.words.end(), {"--strip-debug", "--enable-new-dtags"});
+  return succeeds(command);
+}
+
+// The distance between two functions can matter as much as the place of either.
+fs::path Relinker::with_padded_members(const fs::path& archive, unsigned steps) const {
+  const fs::path bytes = folder_ / "member-padding";
+  const fs::path copy = archive.parent_path() / "padded" / archive.filename();
+  fs::create_directories(copy.parent_path());
+  std::ofstream(bytes) << std::string(std::size_t{steps} * kStepBytes, '\0');
+  const bool padded =
+      succeeds({.words = {"objcopy", "--add-section=.text.padding=" + bytes.string(),
+                          "--set-section-flags=.text.padding=alloc,code,readonly", archive, copy}});
+  return padded ? copy : archive;
 }
 
 fs::path Relinker::padding(unsigned steps) const {
@@ -73,7 +121,7 @@ fs::path Relinker::padding(unsigned steps) const {
       .section .note.GNU-stack,"",%progbits
 )",
                                          steps * kStepBytes, steps * kZeroedStepBytes);
-  run_process({.words = {"as", "-o", object}, .input = source});
+  succeeds({.words = {"as", "-o", object}, .input = source});  // Or else the link fails.
   return object;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <optional>
 
 #include "track/vcs/link_record.hpp"
@@ -25,10 +26,16 @@ class Relinker {
   Relinker(LinkRecord record, std::filesystem::path folder)
       : record_(std::move(record)), folder_(std::move(folder)) {}
 
+  // The object file or archive that this word of the command names.
+  std::optional<std::filesystem::path> input_at(std::size_t place) const;
+  void make_inputs_movable();
+  std::filesystem::path with_padded_members(const std::filesystem::path& archive,
+                                            unsigned steps) const;
   std::filesystem::path padding(unsigned steps) const;
 
   LinkRecord record_;
   std::filesystem::path folder_;
+  std::map<std::size_t, std::filesystem::path> movable_inputs_;  // By their place in the command.
 };
 
 }  // namespace gradus::track
